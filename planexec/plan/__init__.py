@@ -1,0 +1,1 @@
+"""Plans, edits, diffs and step keys. Pure: no I/O and no framework."""

@@ -1,0 +1,61 @@
+"""Settings, from the environment, then `.env`, then what the settings page saved."""
+
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from dotenv import dotenv_values, set_key, unset_key
+from platformdirs import user_data_path
+
+from planexec.errors import Refused
+
+SAVED_FILE = "settings.env"
+
+
+@dataclass(frozen=True)
+class Settings:
+    """A snapshot. Values never enter `os.environ`, so child processes cannot inherit a key."""
+
+    home: Path
+    outside: Mapping[str, str] = field(repr=False)
+    """From the environment and `.env`."""
+    saved: Mapping[str, str] = field(repr=False)
+    """From the settings page."""
+
+    @classmethod
+    def load(cls) -> "Settings":
+        outside = _read(Path(".env")) | {name: value for name, value in os.environ.items() if value}
+        home = Path(outside.get("PLANEXEC_HOME") or user_data_path("planexec"))
+        return cls(home.expanduser().resolve(), outside, {}).reloaded()
+
+    def reloaded(self) -> "Settings":
+        return Settings(self.home, self.outside, _read(self.home / SAVED_FILE))
+
+    def get(self, name: str, default: str = "") -> str:
+        return self.outside.get(name) or self.saved.get(name) or default
+
+    def number(self, name: str, default: float, least: float = 0) -> float:
+        text = self.get(name, str(default))
+        try:
+            if least <= (value := float(text)) < float("inf"):
+                return value
+        except ValueError:
+            pass
+        raise Refused(f"{name} is set to {text!r}. Set it to a number, {least:g} or more.")
+
+    def save(self, changes: Mapping[str, str]) -> None:
+        """Store values for later loads; an empty one is removed."""
+        path = self.home / SAVED_FILE
+        self.home.mkdir(mode=0o700, parents=True, exist_ok=True)
+        path.touch(mode=0o600)
+        for name, value in changes.items():
+            if value:
+                set_key(path, name, value)
+            elif name in _read(path):
+                unset_key(path, name)
+
+
+def _read(path: Path) -> dict[str, str]:
+    values = dotenv_values(path, encoding="utf-8-sig", interpolate=False)
+    return {name: value for name, value in values.items() if value}
