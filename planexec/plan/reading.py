@@ -1,0 +1,104 @@
+"""How a file is read: the analyst's corrections, the open questions, and what was found.
+
+These are a stored format. Add fields with defaults; do not rename them.
+"""
+
+from typing import Annotated, Literal, Self
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from planexec.errors import Refused
+
+ColumnType = Literal["integer", "number", "text", "date", "datetime", "boolean"]
+
+
+class _Frozen(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+
+class ColumnReading(_Frozen):
+    """Corrections for one column. None means "work it out"."""
+
+    type: Literal["text", "number", "date"] | None = None
+    date_order: Literal["day-first", "month-first"] | None = None
+    decimal: Literal["point", "comma"] | None = None
+
+
+class Reading(_Frozen):
+    """Corrections for one table. Rows are numbered as a spreadsheet shows them, from 1."""
+
+    encoding: str | None = None
+    separator: str | None = None
+    header_row: Annotated[int, Field(ge=0)] | None = None
+    """The first row of the header; 0 if there is none."""
+    header_rows: Annotated[int, Field(ge=1, le=10)] | None = None
+    last_row: Annotated[int, Field(ge=1)] | None = None
+    keep_totals: bool = False
+    repeats: Literal["keep", "drop"] | None = None
+    """What to do with a block of rows that looks imported twice."""
+    columns: dict[str, ColumnReading] = {}
+
+    def with_column(self, name: str, **changes: str | None) -> Self:
+        column = self.columns.get(name, ColumnReading()).model_dump() | changes
+        return self.model_copy(
+            update={"columns": self.columns | {name: ColumnReading.model_validate(column)}}
+        )
+
+
+class Doubt(_Frozen):
+    """Something the file cannot settle. A doubted column stays text until it is settled."""
+
+    id: str
+    setting: Literal["date_order", "decimal", "repeats"]
+    """The field of `ColumnReading` or `Reading` that an option is a value of."""
+    column: str | None = None
+    question: str
+    options: tuple[str, ...]
+    labels: tuple[str, ...]
+
+    def settle(self, reading: Reading, option: str) -> Reading:
+        if option not in self.options:
+            raise Refused(f"{option!r} is not an answer here. Choose {' or '.join(self.options)}.")
+        if self.column is None:
+            return reading.model_copy(update={self.setting: option})
+        return reading.with_column(self.column, **{self.setting: option})
+
+
+class SetAside(_Frozen):
+    """A row of the file that is not in the table."""
+
+    row: int
+    reason: str
+    text: str
+
+
+class ColumnProfile(_Frozen):
+    name: str
+    type: ColumnType
+    missing: int = 0
+    distinct: int = 0
+    low: str | None = None
+    high: str | None = None
+    common: tuple[str, ...] = ()
+    """The most common values, or all of them if there are at most 12."""
+
+
+class Profile(_Frozen):
+    """How one table was read. `title`, `notes`, `set_aside` and `doubts` quote the file's values."""
+
+    name: str
+    """Usable unquoted in SQL and as a Python variable; unique in its file."""
+    file: str
+    sheet: str | None = None
+    table: int = 1
+    """Its number on its sheet, from 1."""
+    title: str | None = None
+    row_count: int
+    columns: tuple[ColumnProfile, ...]
+    duplicates: int = 0
+    """Rows that repeat an earlier row exactly."""
+    notes: tuple[str, ...] = ()
+    set_aside: tuple[SetAside, ...] = ()
+    set_aside_count: int = 0
+    """How many rows were set aside in all; `set_aside` lists only the first of a long run."""
+    doubts: tuple[Doubt, ...] = ()
