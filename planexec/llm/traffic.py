@@ -1,0 +1,66 @@
+"""What every client in the process shares about an address: turns, pauses and quirks."""
+
+import threading
+import time
+from collections import deque
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from planexec.errors import Stopped
+from planexec.llm.progress import POLL_SECONDS
+from planexec.llm.quirks import Quirks
+
+
+class Traffic:
+    def __init__(self) -> None:
+        self.quirks: dict[str, Quirks] = {}
+        """By model."""
+        self._changed = threading.Condition()
+        self._waiting: deque[object] = deque()
+        self._active = 0
+        self._paused_until: dict[str, float] = {}
+
+    def pause(self, model: str, seconds: float) -> None:
+        """Hold back every request for the model, as its provider asked."""
+        with self._changed:
+            until = time.monotonic() + seconds
+            self._paused_until[model] = max(until, self._paused_until.get(model, 0))
+
+    @contextmanager
+    def turn(self, model: str, most: int, stop: threading.Event) -> Iterator[None]:
+        """Wait, first come first served, until fewer than `most` requests are out."""
+        ticket = object()
+        with self._changed:
+            self._waiting.append(ticket)
+            try:
+                while not stop.is_set():
+                    if self._waiting[0] is ticket and self._active < most:
+                        break
+                    self._changed.wait(POLL_SECONDS)
+                else:
+                    raise Stopped
+                self._active += 1
+            finally:
+                self._waiting.remove(ticket)
+                self._changed.notify_all()
+        try:
+            while (left := self._paused_until.get(model, 0) - time.monotonic()) > 0:
+                if stop.wait(left):
+                    raise Stopped
+            yield
+        finally:
+            with self._changed:
+                self._active -= 1
+                self._changed.notify_all()
+
+
+_by_address: dict[str, Traffic] = {}
+
+
+def traffic_at(address: str) -> Traffic:
+    return _by_address.setdefault(address, Traffic())
+
+
+def forget_providers() -> None:
+    """Drop what was learnt, for when a different server may now be at the same address."""
+    _by_address.clear()
