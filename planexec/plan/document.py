@@ -1,0 +1,108 @@
+"""A finished report, as it is stored, shown and exported. Field names are a stored format.
+
+Every string here is plain text, except `Document.text`, which is Markdown.
+"""
+
+from collections.abc import Iterator, Sequence
+from typing import Any, Literal
+
+from pydantic import BaseModel, ConfigDict
+
+Sourced = Literal["reference", "match", "row_count", "parameter", "task", "unverified"]
+BlockKind = Literal[
+    "heading", "paragraph", "list", "item", "quote", "code", "rule", "table", "chart", "prose"
+]
+
+
+class _Stored(BaseModel):
+    model_config = ConfigDict(defer_build=True)
+
+
+class Figure(_Stored):
+    """A value in the report, and where it comes from."""
+
+    id: str = ""
+    """Stays the same while the report names the same cell, so a selection survives an edit."""
+    text: str
+    source: Sourced
+    """`reference`: filled in from a cell. `match`: written as text, and equal to a cell."""
+    step: str | None = None
+    row: int | None = None
+    """Position in the step's result, from 0."""
+    column: str | None = None
+    """The cell's column, or the parameter's name."""
+    label: str = ""
+    """The source in words: "Revenue by region · North · revenue"."""
+    value: str = ""
+    """The source's value before any rounding."""
+    note: str = ""
+    """Why the figure is unverified."""
+
+
+class Span(_Stored):
+    """A run of text in one style."""
+
+    text: str
+    styles: tuple[Literal["strong", "em", "s", "code"], ...] = ()
+    figure: str | None = None
+    """The id of the figure that this text is."""
+    broken: bool = False
+    """Stands in for a reference that could not be resolved."""
+
+
+class Block(_Stored):
+    """A part of the report. `prose` holds what a `think` step wrote."""
+
+    kind: BlockKind
+    spans: list[Span] = []
+    """Of a heading, a paragraph or code."""
+    children: list["Block"] = []
+    """Of a list, an item, a quote or prose."""
+    level: int = 0
+    """Of a heading."""
+    start: int | None = None
+    """The first number of a numbered list."""
+    cells: list[list[list[Span]]] = []
+    """The rows of a table, or of a chart's data, header first."""
+    numeric: list[bool] = []
+    """Which columns align right."""
+    step: str | None = None
+    """The step whose result is placed here."""
+    title: str = ""
+    note: str = ""
+    """What must be said beside it: rows left out, or that a model wrote it."""
+    spec: str = ""
+    data: list[dict[str, Any]] = []
+    """A chart's spec and rows."""
+
+
+class Document(_Stored):
+    text: str = ""
+    """The report as Markdown, with values filled in and unverified figures marked."""
+    blocks: list[Block] = []
+    figures: list[Figure] = []
+    unverified: list[str] = []
+    """Each figure without a source, as written, in reading order."""
+    broken: list[str] = []
+    """A sentence on each reference that could not be resolved."""
+
+    def figure(self, figure_id: str | None) -> Figure | None:
+        return next((figure for figure in self.figures if figure.id == figure_id), None)
+
+
+class Move(_Stored):
+    """A figure before and after an edit."""
+
+    label: str
+    old: str
+    new: str
+
+    def __init__(self, label: str, old: str, new: str) -> None:
+        super().__init__(**{"label": label, "old": old, "new": new})
+
+
+def walk(blocks: Sequence[Block]) -> Iterator[Block]:
+    """Every block, in reading order."""
+    for block in blocks:
+        yield block
+        yield from walk(block.children)
