@@ -1,0 +1,23 @@
+"""Runs step code so that it sees its inputs and nothing else."""
+
+from planexec.sandbox.box import Sandbox
+from planexec.sandbox.outcome import (
+    Asked,
+    CodeError,
+    Confinement,
+    Limits,
+    Outcome,
+    Parameters,
+    Tables,
+)
+
+__all__ = [
+    "Asked",
+    "CodeError",
+    "Confinement",
+    "Limits",
+    "Outcome",
+    "Parameters",
+    "Sandbox",
+    "Tables",
+]

@@ -1,0 +1,1 @@
+"""Code that runs in the warm process and its children. It imports nothing from the product."""
