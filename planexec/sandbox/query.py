@@ -1,18 +1,33 @@
 """Accepts one read-only query, and words what went wrong with it."""
 
 import errno
+import functools
 import re
 from dataclasses import dataclass
+from datetime import date, datetime
+from itertools import pairwise
 
 import duckdb
+import pyarrow.parquet as pq
 
 from planexec.sandbox.outcome import CodeError, Parameters, Tables
 
+OPENINGS = {"select", "with", "from", "values", "pivot", "unpivot", "describe", "summarize", "("}
+HARMLESS = {"range", "generate_series", "unnest", "repeat", "json_each", "json_tree", "summary"}
+MISSING_COLUMN = re.compile(
+    r'column "(.+?)" (?:not found|was not found in|does not exist|in \w+ list not found)'
+    r'|does not have a column named "(.+?)"',
+    re.IGNORECASE,
+)
+LONGEST = 700
+
 
 @dataclass(frozen=True)
-class Query:
+class Token:
+    start: int
+    """In bytes of UTF-8."""
+    end: int
     text: str
-    parameters: Parameters
 
 
 def quote_name(name: str) -> str:
@@ -23,20 +38,99 @@ def quote_text(text: str) -> str:
     return "'" + text.replace("'", "''") + "'"
 
 
-def read_query(sql: str, parameters: Parameters, parser: duckdb.DuckDBPyConnection) -> Query:
-    try:
-        statements = parser.extract_statements(sql)
-    except duckdb.Error as error:
-        raise CodeError.plain("error", str(error)) from None
-    if len(statements) != 1 or statements[0].type.name not in ("SELECT", "MULTI"):
-        raise CodeError.plain("refused", "A SQL step must be exactly one SELECT query.")
-    return Query(sql, {n: parameters[n] for n in statements[0].named_parameters if n in parameters})
+def query_problem(sql: str) -> CodeError | None:
+    """Why this text is not exactly one query that only reads. No table is looked at."""
+    with _parser().cursor() as parser:
+        try:
+            statements = parser.extract_statements(sql)
+        except (duckdb.Error, TypeError) as error:
+            return CodeError.plain("error", str(error)[:LONGEST])
+    words = [token.text.lower() for token in _tokens(sql)]
+    # A PIVOT is reported as MULTI, and so is any other statement that holds one.
+    if (
+        "\0" in sql
+        or [statement.type.name for statement in statements] not in (["SELECT"], ["MULTI"])
+        or words[0] not in OPENINGS
+        or _copies(words)
+    ):
+        return CodeError.plain(
+            "refused", "This must be exactly one SELECT query. Use WITH for intermediate tables."
+        )
+    for word, following in pairwise(words):
+        if following == "(" and (name := word.strip("\"'")) in _forbidden_functions():
+            return CodeError.plain(
+                "refused", f"{name}() cannot be used. Name the tables that the step needs instead."
+            )
+    return None
 
 
-def explain(error: Exception, safe: str, tables: Tables) -> Exception:
-    if "No space left" in str(error):
+def _copies(words: list[str]) -> bool:
+    # DuckDB takes `WITH x AS (COPY ... TO ...)` for a SELECT. `copy` alone may be a column.
+    return "copy" in words and "to" in words[words.index("copy") :]
+
+
+@functools.cache
+def _parser() -> duckdb.DuckDBPyConnection:
+    return duckdb.connect(config={"threads": 1, "enable_external_access": False})
+
+
+@functools.cache
+def _forbidden_functions() -> set[str]:
+    """Table functions read files, change the database or run more SQL."""
+    with _parser().cursor() as parser:
+        listed = "SELECT function_name FROM duckdb_functions() WHERE function_type = 'table'"
+        return {name for (name,) in parser.execute(listed).fetchall()} - HARMLESS
+
+
+def _tokens(sql: str) -> list[Token]:
+    raw = sql.encode()
+    tokens = []
+    for (start, kind), (end, _) in pairwise([*duckdb.tokenize(sql), (len(raw), None)]):
+        if kind != duckdb.token_type.comment:
+            text = raw[start:end].rstrip()
+            tokens.append(Token(start, start + len(text), text.decode()))
+    return tokens
+
+
+def bind(sql: str, parameters: Parameters) -> str:
+    """Put each `$name` in as a literal, since DuckDB takes no bound values under a PIVOT."""
+    values = {name.lower(): value for name, value in parameters.items()} | dict(parameters)
+    raw = sql.encode()
+    for sign, name in reversed(list(pairwise(_tokens(sql)))):
+        if sign.text == "$":
+            if (value := values.get(name.text, values.get(name.text.lower()))) is None:
+                known = ", ".join(f"${known}" for known in parameters) or "none"
+                raise CodeError.plain(
+                    "error", f"${name.text} is not a parameter of the plan. It has: {known}."
+                )
+            raw = raw[: sign.start] + f" ({_literal(value)})".encode() + raw[name.end :]
+    return raw.decode()
+
+
+def _literal(value: str | float | date) -> str:
+    if isinstance(value, str):
+        return quote_text(value)
+    if isinstance(value, date):
+        return f"{'TIMESTAMP' if isinstance(value, datetime) else 'DATE'} '{value}'"
+    return f"'{value!r}'::DOUBLE" if isinstance(value, float) else str(value)
+
+
+def explain(error: str, error_without_rows: str, tables: Tables) -> Exception:
+    """An error that also arises when the tables are empty cannot be quoting their values."""
+    if error.startswith("IO Error") and re.search("No space left|not enough space|quota", error):
         return OSError(errno.ENOSPC, "No space left on device")
-    safe = safe or "The query failed on a value in the data."
-    if missing := re.search(r'column "(.+?)" not found', str(error)):
-        return CodeError("missing_column", str(error), safe, missing[1])
-    return CodeError("error", str(error), safe)
+    if re.match("Permission Error|Catalog Error: Table with name", error_without_rows):
+        first = error_without_rows.split("\n")[0]
+        return CodeError.plain("error", f"{first} The tables are: {', '.join(tables) or 'none'}.")
+    if error_without_rows:
+        safe = error_without_rows[:LONGEST].strip()
+    elif error.startswith("Conversion Error"):
+        safe = "A value in the data could not be converted to the type that the query asks for."
+    else:
+        safe = "The query failed on a value in the data."
+    if error.startswith("Binder Error") and (missing := MISSING_COLUMN.search(error)):
+        column = missing[1] or missing[2]
+        known = [f"{name} has: {', '.join(pq.read_schema(tables[name]).names)}." for name in tables]
+        message = f"There is no column named {column!r}. {' '.join(known)}"
+        return CodeError("missing_column", message[:LONGEST].strip(), safe, column)
+    return CodeError("error", error[:LONGEST].strip(), safe)

@@ -13,7 +13,7 @@ import pyarrow as pa
 
 from planexec.sandbox.outcome import MB, POLL_SECONDS, Limits, Parameters, Tables
 from planexec.sandbox.plain import plain_table
-from planexec.sandbox.query import Query, explain, quote_name, quote_text, read_query
+from planexec.sandbox.query import bind, explain, query_problem, quote_name, quote_text
 
 MOST_IDLE = 10
 BATCH_ROWS = 16_384
@@ -46,8 +46,7 @@ class Database:
         )
         self._session = self._root
 
-    def answer(self, sql: str, tables: Tables, parameters: Parameters) -> pa.Table:
-        query = read_query(sql, parameters, self._root)
+    def answer(self, query: str, tables: Tables) -> pa.Table:
         links = {name: self._folder / f"{number}.parquet" for number, name in enumerate(tables)}
         try:
             for name, link in links.items():
@@ -60,12 +59,12 @@ class Database:
         except (duckdb.Error, OSError, pa.ArrowException) as error:
             if not all(link.exists() for link in links.values()):
                 raise
-            raise explain(error, self._error_without_rows(query, links), tables) from None
+            raise explain(str(error), self._error_without_rows(query, links), tables) from None
         finally:
             for link in links.values():
                 link.unlink(missing_ok=True)
 
-    def _fetch(self, query: Query, links: Tables, rows: str = "") -> pa.Table:
+    def _fetch(self, query: str, links: Tables, rows: str = "") -> pa.Table:
         with self._root.cursor() as session:
             self._session = session
             views = [
@@ -73,8 +72,8 @@ class Database:
                 f"FROM read_parquet({quote_text(str(link))}, hive_partitioning = false) {rows};"
                 for name, link in links.items()
             ]
-            session.execute("".join(views) + "SELECT setseed(0)")
-            reader = session.sql(query.text, params=query.parameters).to_arrow_reader(BATCH_ROWS)
+            session.execute("".join(views) + "SELECT setseed(0)").fetchall()
+            reader = session.sql(query).to_arrow_reader(BATCH_ROWS)
             batches, size = [], 0
             for batch in reader:
                 batches.append(batch)
@@ -82,8 +81,7 @@ class Database:
                     raise self._limits.passed("output")
             return plain_table(pa.Table.from_batches(batches, reader.schema))
 
-    def _error_without_rows(self, query: Query, links: Tables) -> str:
-        """An error that also arises on empty tables cannot be quoting their values."""
+    def _error_without_rows(self, query: str, links: Tables) -> str:
         try:
             self._fetch(query, links, "LIMIT 0")
         except (duckdb.Error, OSError, pa.ArrowException) as error:
@@ -113,6 +111,9 @@ class Databases:
     ) -> pa.Table:
         started = time.monotonic()
         self._limits.enforce(started, stop)
+        if problem := query_problem(sql):
+            raise problem
+        query = bind(sql, parameters)
         with self._lock:
             idle = self._idle.pop() if self._idle else None
         database = idle or Database(self._scratch, self._limits)
@@ -120,7 +121,7 @@ class Databases:
 
         def work() -> None:
             try:
-                future.set_result(database.answer(sql, tables, parameters))
+                future.set_result(database.answer(query, tables))
             except Exception as error:
                 future.set_exception(error)
 
