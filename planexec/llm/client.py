@@ -8,21 +8,24 @@ from typing import Any, TypeVar
 from pydantic import BaseModel
 
 from planexec.errors import Refused, Stopped
-from planexec.llm import endpoints, replies
-from planexec.llm.calls import ROLES, Call, Destination, Message, ModelError, Role
+from planexec.llm import endpoints, local, replies
+from planexec.llm.calls import Call, Destination, Message, ModelError, Role
 from planexec.llm.endpoints import Endpoint
-from planexec.llm.exchange import Exchange
+from planexec.llm.exchange import AccountError, Exchange
 from planexec.llm.langsmith import tracing
 from planexec.llm.quirks import Request
+from planexec.llm.traffic import forget_providers
 from planexec.settings import Settings
 
 T = TypeVar("T", bound=BaseModel)
 V = TypeVar("V")
 
 REPAIRS = 2
+LONGEST_PROBLEM = 2000
 CONCURRENCY = 16
 HOSTED_TIMEOUT_SECONDS = 300
 LOCAL_TIMEOUT_SECONDS = 1200
+CHECK_SECONDS = 60
 _CUT_OFF = "The reply was cut off because it was too long. Keep it short."
 
 
@@ -42,17 +45,29 @@ class Client:
 
     def destinations(self) -> list[Destination]:
         """Everywhere that a prompt may go, the backup last."""
-        roles: dict[Endpoint, list[Role]] = {}
         try:
-            for role in ROLES:
-                for endpoint in endpoints.for_role(self._settings, role):
-                    roles.setdefault(endpoint, []).append(role)
+            return list(endpoints.in_use(self._settings).values())
         except Refused:
             return []
-        found = [
-            Destination(tuple(r), e.model, e.host, e.local, e.backup) for e, r in roles.items()
-        ]
-        return sorted(found, key=lambda destination: destination.backup)
+
+    def check(self) -> list[tuple[Destination, str | None]]:
+        """Send each model a greeting, with no retries, and say what is wrong, if anything.
+
+        Raises `Refused` if the settings are incomplete.
+        """
+        forget_providers()
+        greeting = Request([{"role": "user", "content": "Reply with the word OK."}], 16, 0)
+        outcomes: list[tuple[Destination, str | None]] = []
+        for endpoint, destination in endpoints.in_use(self._settings).items():
+            exchange = self._exchange("planner", endpoint, lambda _: None, threading.Event())
+            timeout = min(exchange.timeout, CHECK_SECONDS)
+            try:
+                with tracing(self._settings):
+                    replace(exchange, patient=False, timeout=timeout).ask(greeting)
+                outcomes.append((destination, None))
+            except ModelError as error:
+                outcomes.append((destination, error.message))
+        return outcomes
 
     def warm(self) -> None:
         """Load the libraries now, so that the first call need not. Sends nothing."""
@@ -122,17 +137,8 @@ class Client:
             ]
         except Refused as error:
             raise ModelError("not_configured", str(error)) from None
-        errors: list[ModelError] = []
         with tracing(self._settings):
-            for exchange in exchanges:
-                try:
-                    return _converse(exchange, request, read)
-                except ModelError as error:
-                    errors.append(error)
-                    if error.kind == "malformed":
-                        break
-        message = " The backup model failed too. ".join(error.message for error in errors)
-        raise ModelError(errors[0].kind, message)
+            return _fail_over(exchanges, request, read)
 
     def _exchange(
         self, role: Role, endpoint: Endpoint, record: Callable[[Call], None], stop: threading.Event
@@ -142,7 +148,24 @@ class Client:
         timeout = settings.number("LLM_TIMEOUT", usual, least=0.1)
         most = int(settings.number("LLM_CONCURRENCY", CONCURRENCY, least=1))
         price = endpoints.read_prices(settings.get(endpoints.PRICES)).get(endpoint.model)
-        return Exchange(role, endpoint, timeout, most, price, record, stop)
+        context = local.context_tokens(settings)
+        return Exchange(role, endpoint, timeout, most, price, record, stop, context=context)
+
+
+def _fail_over(exchanges: list[Exchange], request: Request, read: Callable[[str], V]) -> V:
+    errors: dict[bool, ModelError] = {}
+    accounts = {(exchange.endpoint.address, exchange.endpoint.key) for exchange in exchanges}
+    # During an outage the backup goes first, so that each step need not wait for the same failure.
+    for exchange in sorted(exchanges, key=lambda exchange: exchange.down):
+        try:
+            return _converse(exchange, request, read)
+        except ModelError as error:
+            errors[exchange.endpoint.backup] = error
+            if error.kind == "malformed" or (isinstance(error, AccountError) and len(accounts) < 2):
+                break
+    ordered = [errors[backup] for backup in sorted(errors)]
+    message = " The backup model failed too. ".join(error.message for error in ordered)
+    raise ModelError(ordered[0].kind, message)
 
 
 def _converse(exchange: Exchange, first: Request, read: Callable[[str], V]) -> V:
@@ -155,7 +178,7 @@ def _converse(exchange: Exchange, first: Request, read: Callable[[str], V]) -> V
                 raise ValueError(_CUT_OFF if answer.cut_off else "The reply was empty.")
             return read(answer.text)
         except (ValueError, Refused) as error:
-            problem = replies.explain(error)
+            problem = replies.explain(error)[:LONGEST_PROBLEM]
         finally:
             exchange.record(answer.call.model_copy(update={"error": problem}))
         if answer.cut_off and request.max_tokens > first.max_tokens:

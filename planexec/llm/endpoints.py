@@ -8,11 +8,13 @@ import ipaddress
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from pathlib import Path
 from urllib.parse import urlsplit
 
 from planexec.errors import Refused
 from planexec.llm import presets
-from planexec.llm.calls import ROLES, Role
+from planexec.llm.calls import ROLES, Destination, Role
+from planexec.llm.download import model_file
 from planexec.settings import Settings
 
 LOCAL_MODEL = "LLM_LOCAL_MODEL"
@@ -32,8 +34,8 @@ class Endpoint:
     model: str
     key: str = field(default="", repr=False)
     backup: bool = False
-    built_in: str = ""
-    """The model file or hub name, if the app serves this model itself."""
+    built_in: Path | None = None
+    """The model's file, if the app serves it. Its port and key are known once it has started."""
 
     @property
     def host(self) -> str:
@@ -63,8 +65,12 @@ def for_role(settings: Settings, role: Role) -> list[Endpoint]:
 
 def main(settings: Settings) -> Endpoint:
     if source := chosen_local_model(settings):
-        name = re.split(r"[/\\]", source)[-1].removesuffix(".gguf")
-        return Endpoint("http://127.0.0.1/v1", name, built_in=source)
+        if not (path := model_file(settings, source)).is_file():
+            raise Refused(
+                f"The local model {source} is not on this computer. Download it on the Settings "
+                f"page, or set {LOCAL_MODEL} to the path of a .gguf file."
+            )
+        return Endpoint("http://127.0.0.1/v1", path.stem, built_in=path)
     model = settings.get("LLM_MODEL")
     address = settings.get("OPENAI_BASE_URL")
     if not address and (preset := _preset_with_key(settings.outside, model)):
@@ -81,6 +87,21 @@ def chosen_local_model(settings: Settings) -> str:
     if LOCAL_MODEL not in settings.outside and "OPENAI_BASE_URL" in settings.outside:
         return ""
     return settings.get(LOCAL_MODEL)
+
+
+def in_use(settings: Settings) -> dict[Endpoint, Destination]:
+    """Everywhere that a prompt may go, the backup last."""
+    roles: dict[Endpoint, list[Role]] = {}
+    for role in ROLES:
+        for endpoint in for_role(settings, role):
+            roles.setdefault(endpoint, []).append(role)
+    # Ollama passes models with "cloud" names on to its own service.
+    return {
+        e: Destination(
+            tuple(roles[e]), e.model, e.host, e.local and not e.model.endswith("cloud"), e.backup
+        )
+        for e in sorted(roles, key=lambda endpoint: endpoint.backup)
+    }
 
 
 def _for_slot(settings: Settings, slot: str) -> Endpoint | None:
@@ -151,6 +172,8 @@ def tidy_address(text: str) -> str:
     if (parts.hostname or "").endswith(".azure.com") and (not path or path.startswith("/openai")):
         # The portal shows per-deployment addresses; this one serves every deployment.
         path, parts = "/openai/v1", parts._replace(query="")
+    if parts.hostname == "api.deepseek.com":
+        path = path.removesuffix("/v1")
     if "@" in parts.netloc or parts.query:
         raise Refused(
             "The model's address holds a password or a part after '?'. "

@@ -4,32 +4,45 @@ import re
 import time
 from dataclasses import dataclass
 from email.utils import parsedate_to_datetime
+from typing import Literal
 
 from planexec.llm.calls import ErrorKind
 from planexec.llm.endpoints import Endpoint
 
+Cause = Literal[
+    "status",
+    "unreachable",
+    "silent",
+    "certificate",
+    "timeout",
+    "broken",
+    "not_a_model",
+    "filtered",
+    "prompt_cut",
+]
+
 _BALANCE = re.compile(
     r"insufficient[_ ](quota|balance|credit|funds)|arrearage|good standing|余额不足|欠费"
-    r"|credit balance|billing_hard_limit|\b1113\b"
+    r"|credit balance|billing_hard_limit|in arrears|^1113\b"
 )
 _TOO_LONG = re.compile(
     r"context[_ ](length|size|window)|maximum context|(prompt|input|request) (is )?too (long|large)"
-    r"|range of input length|exceeds? max length|maximum model length|超长|\b1261\b"
+    r"|range of input length|exceeds? (the )?(max length|configured limit)"
+    r"|maximum model length|超长|^1261\b"
 )
 _BAD_KEY = re.compile(r"(invalid|incorrect)[_ ]api[_ ]key|api key not valid")
 _NO_MODEL = re.compile(
     r"model.{0,80}(not[_ ]found|not exist)|(unknown|invalid|unsupported|no such) model"
     r"|deploymentnotfound|模型不存在|supported api model names"
 )
-_FILTERED = re.compile(r"content[_ ]filter|data_?inspection_?failed|content exists risk|\b1301\b")
+_FILTERED = re.compile(r"content[_ ]filter|data_?inspection_?failed|content exists risk|^1301\b")
 
 
 @dataclass(frozen=True)
 class Failure:
     """A failed request as the network layer saw it."""
 
-    cause: str
-    """`status`, `unreachable`, `certificate`, `timeout`, `broken`, `not_a_model` or `filtered`."""
+    cause: Cause
     said: str = ""
     code: str = ""
     status: int = 0
@@ -45,16 +58,22 @@ class Fault:
     wait: float | None = None
     reword: bool = False
     """The provider may accept the same request in other words."""
+    account: bool = False
+    """The key or its account is at fault, so no other model will answer to it either."""
 
 
 def diagnose(failure: Failure, endpoint: Endpoint, timeout: float) -> Fault:
     host = "The local model" if endpoint.built_in else endpoint.host
-    said = " ".join(hide_key(failure.said, endpoint.key).split())[:300]
+    said = " ".join(_hide_key(failure.said, endpoint.key).split())[:300]
     quote = f' It said: "{said}"' if said else ""
     match failure.cause:
-        case "unreachable":
+        case "unreachable" | "silent":
             step = "Check the address in Settings, your network, and that the server is running."
-            return Fault("unavailable", f"{host} cannot be reached. {step}", tries=2)
+            tries = 2 if failure.cause == "unreachable" else 1
+            return Fault("unavailable", f"{host} cannot be reached. {step}", tries)
+        case "prompt_cut":
+            step = "Give it a larger context (for Ollama, OLLAMA_CONTEXT_LENGTH), then try again."
+            return Fault("too_long", f"{endpoint.model} read only part of the request. {step}")
         case "certificate":
             step = "Check the address, or ask your IT team for their certificate (SSL_CERT_FILE)."
             return Fault("unavailable", f"No secure connection to {host} could be made. {step}")
@@ -72,17 +91,17 @@ def diagnose(failure: Failure, endpoint: Endpoint, timeout: float) -> Fault:
 def _diagnose_status(failure: Failure, endpoint: Endpoint, host: str, quote: str) -> Fault:
     status, text = failure.status, f"{failure.code} {failure.said}".lower()
 
-    def refused(message: str, reword: bool = False) -> Fault:
-        return Fault("refused", message + quote, reword=reword)
+    def refused(message: str, reword: bool = False, account: bool = False) -> Fault:
+        return Fault("refused", message + quote, reword=reword, account=account)
 
     # DashScope reports a per-minute token limit with the code that OpenAI uses for no credit.
     per_minute = status == 429 and re.search("allocated quota|token-limit", text)
     if status == 402 or (_BALANCE.search(text) and not per_minute):
-        return refused(f"The account at {host} has no balance left. Top it up, then try again.")
-    if (status == 401 or _BAD_KEY.search(text)) and not endpoint.key:
-        return refused(f"{host} needs a key, and none is set for it. Enter one in Settings.")
+        message = f"The account at {host} has no balance left. Top it up, then try again."
+        return refused(message, account=True)
     if status == 401 or _BAD_KEY.search(text):
-        return refused(f"{host} did not accept the key. Check the key in Settings.")
+        problem = "did not accept the key" if endpoint.key else "needs a key, and has none set"
+        return refused(f"{host} {problem}. Enter its key in Settings.", account=True)
     if failure.cause == "filtered" or _FILTERED.search(text):
         return refused(f"The content filter at {host} blocked this. Reword it, or change model.")
     if status == 413 or (status != 429 and _TOO_LONG.search(text)):
@@ -111,14 +130,12 @@ def _diagnose_status(failure: Failure, endpoint: Endpoint, host: str, quote: str
     return refused(f"{host} turned the request down (error {status}). {step}", reword=True)
 
 
-def hide_key(text: str, key: str) -> str:
+def _hide_key(text: str, key: str) -> str:
     """Providers quote keys back, whole or with the middle starred out."""
-    text = re.sub(r"[\w-]*\*{4,}[\w-]*", "[key]", text[:5000])
-    return (
-        re.sub(rf"(?<!\w){re.escape(key)}(?!\w)" if len(key) < 8 else re.escape(key), "[key]", text)
-        if key
-        else text
-    )
+    if key:
+        # A placeholder such as "x" must not be blanked out inside ordinary words.
+        text = re.sub(re.escape(key) if len(key) > 7 else rf"\b{re.escape(key)}\b", "[key]", text)
+    return re.sub(r"[\w-]*\*{4,}[\w-]*", "[key]", text[:1000])
 
 
 def _seconds(retry_after: str) -> float | None:

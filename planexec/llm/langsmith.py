@@ -1,5 +1,6 @@
 """LangSmith tracing, which only our own setting can switch on."""
 
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import lru_cache
@@ -11,6 +12,7 @@ if TYPE_CHECKING:
     from langsmith import Client
 
 SWITCH = "PLANEXEC_TRACING"
+KEY = "LANGSMITH_API_KEY"
 DEFAULT_ADDRESS = "https://api.smith.langchain.com"
 
 
@@ -19,7 +21,7 @@ def tracing_target(settings: Settings) -> tuple[str, str] | None:
     if settings.get(SWITCH).lower() not in ("1", "true", "yes", "on"):
         return None
     for place in (settings.outside, settings.saved):
-        if key := place.get("LANGSMITH_API_KEY"):
+        if key := place.get(KEY):
             return place.get("LANGSMITH_ENDPOINT", DEFAULT_ADDRESS), key
     return None
 
@@ -29,6 +31,9 @@ def tracing(settings: Settings) -> Iterator[None]:
     """Decide for graphs and models run inside, on this thread, whatever the environment says."""
     from langsmith import tracing_context
 
+    # With tracing off, LangChain raises an error if it finds either of these retired switches.
+    for name in ("LANGCHAIN_TRACING", "LANGCHAIN_HANDLER"):
+        os.environ.pop(name, None)
     target = tracing_target(settings)
     with tracing_context(
         enabled=target is not None,

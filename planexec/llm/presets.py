@@ -18,7 +18,7 @@ class Preset:
 OPENAI = Preset(
     "OpenAI",
     "https://api.openai.com/v1",
-    "gpt-5-mini",
+    "gpt-6.1-terra",
     "Create a key at platform.openai.com.",
     "OPENAI",
     "gpt",
@@ -31,7 +31,7 @@ AZURE = Preset(
 ZHIPU = Preset(
     "Zhipu GLM",
     "https://open.bigmodel.cn/api/paas/v4",
-    "glm-4.6",
+    "glm-5",
     "With a key from z.ai, use https://api.z.ai/api/paas/v4.",
     "ZHIPU",
     "glm",
@@ -47,8 +47,8 @@ DASHSCOPE = Preset(
 )
 DEEPSEEK = Preset(
     "DeepSeek",
-    "https://api.deepseek.com/v1",
-    "deepseek-chat",
+    "https://api.deepseek.com",
+    "deepseek-flash",
     "Create a key at platform.deepseek.com.",
     "DEEPSEEK",
     "deepseek",

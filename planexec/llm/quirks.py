@@ -3,7 +3,7 @@
 import hashlib
 import json
 import re
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 from planexec.llm.calls import Message
@@ -11,7 +11,7 @@ from planexec.llm.endpoints import Endpoint
 
 REASONING_TOKENS = 16_000
 _REASONING_NAME = re.compile(
-    r"^(o\d|gpt-[5-9])|reason|think|qwq|-r1\b|gpt-oss|glm-(4\.[5-9]|[5-9])"
+    r"^(o\d|gpt-[5-9])|reason|think|qwq|-r1\b|gpt-oss|glm-(4\.[5-9]|[5-9])|deepseek-(flash|v[4-9])"
 )
 _OPENAI_HOST = re.compile(r"(^api\.openai|\.azure)\.com$")
 _OPENAI_REASONING = re.compile(r"o\d|gpt-[5-9]")
@@ -41,7 +41,7 @@ class Quirks:
     stream_usage: bool = True
     json_object: bool = True
     json_schema: bool = True
-    bad_schemas: frozenset[str] = field(default=frozenset())
+    bad_schemas: frozenset[str] = frozenset()
 
     @classmethod
     def expected(cls, endpoint: Endpoint) -> "Quirks":
@@ -86,7 +86,7 @@ class Quirks:
             return replace(self, temperature=False)
         if self.stream_usage and re.search("stream_options|include_usage", said):
             return replace(self, stream_usage=False)
-        if self.streams and re.search(r"\bstream(ing)?\b", said):
+        if self.streams and re.search(r"\bstream(ing)?\b", said) and not _FORMAT.search(said):
             return replace(self, streams=False)
         if _LIMIT.search(said) and _NOT_KNOWN.search(said):
             other = {"max_tokens": "max_completion_tokens"}.get(self.limit_name, "max_tokens")

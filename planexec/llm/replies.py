@@ -12,18 +12,26 @@ T = TypeVar("T", bound=BaseModel)
 _OPENING = re.compile(r"\s*<(think|thinking|reasoning)>")
 # Some chat templates put the opening tag in the prompt, so only the closing one is written.
 _LONE_CLOSING = re.compile(r"^</think>|</think>\n\n", re.MULTILINE)
-_OBJECT_START = re.compile(r'\{\s*["}]')
+_OBJECT_START = re.compile(r"""\{\s*(["'}]|\w+\s*:)""")
 _STRING_OR_BRACE = re.compile(r'"(?:[^"\\]|\\.)*+"|[{}]', re.DOTALL)
 _SHOWN_ERRORS = 8
 
 
 def without_reasoning(text: str) -> str:
     """Drop reasoning from the start. A tag in the answer itself is data, and stays."""
-    if opening := _OPENING.match(text):
-        return without_reasoning(text.partition(f"</{opening[1]}>")[2])
-    if "<think>" not in text and (closing := _LONE_CLOSING.search(text)):
+    while opening := _OPENING.match(text):
+        text = text.partition(f"</{opening[1]}>")[2]
+    if "<think>".startswith(text.strip()):
+        return ""
+    may_be_reasoning = "<think>" not in text and not text.lstrip().startswith(("{", "`"))
+    if may_be_reasoning and (closing := _LONE_CLOSING.search(text)):
         text = text[closing.end() :]
     return text.strip()
+
+
+def has_reasoning(text: str) -> bool:
+    """Empty tags, which models write when their reasoning is switched off, do not count."""
+    return len(text.strip()) - len(without_reasoning(text)) > len("<think>\n\n</think>\n\n")
 
 
 def parse(text: str, schema: type[T]) -> T:
@@ -51,9 +59,16 @@ def _validate(candidate: str, schema: type[T]) -> T:
     def refuse(name: str) -> None:
         raise ValueError(f"{name} is not a JSON value.")
 
+    def unique(pairs: list[tuple[str, object]]) -> dict[str, object]:
+        fields: dict[str, object] = {}
+        for name, value in pairs:
+            if fields.setdefault(name, value) != value:
+                raise ValueError(f"{name} is given twice, with different values.")
+        return fields
+
     # A raw line break inside a string has only one reading, and models write them in code.
     try:
-        value = json.loads(candidate, strict=False, parse_constant=refuse)
+        value = json.loads(candidate, strict=False, parse_constant=refuse, object_pairs_hook=unique)
     except RecursionError:
         raise ValueError("The JSON is nested too deeply.") from None
     return schema.model_validate_json(json.dumps(value), strict=True)

@@ -15,6 +15,7 @@ class Traffic:
     def __init__(self) -> None:
         self.quirks: dict[str, Quirks] = {}
         """By model."""
+        self.down_until: dict[str, float] = {}
         self._changed = threading.Condition()
         self._waiting: deque[object] = deque()
         self._active = 0
@@ -63,4 +64,6 @@ def traffic_at(address: str) -> Traffic:
 
 def forget_providers() -> None:
     """Drop what was learnt, for when a different server may now be at the same address."""
-    _by_address.clear()
+    for traffic in list(_by_address.values()):
+        traffic.quirks.clear()
+        traffic.down_until.clear()

@@ -5,10 +5,10 @@ its first byte be cancelled. That closes the connection, which stops the model t
 """
 
 import asyncio
+import json
 import ssl
 import threading
 from collections.abc import Callable
-from concurrent.futures import Future
 from functools import cache, lru_cache
 from typing import Any
 
@@ -24,7 +24,10 @@ from planexec.llm.endpoints import Endpoint
 from planexec.llm.faults import Failure
 from planexec.llm.progress import Progress
 
-CONNECT_SECONDS = 3
+CONNECT_SECONDS = 5
+_HEADERS = {"host", "accept", "accept-encoding", "connection", "content-length", "content-type"}
+_HEADERS |= {"authorization", "user-agent"}
+_OPENAI_HEADERS = {"openai-organization", "openai-project"}
 
 _loop = asyncio.new_event_loop()
 threading.Thread(target=_loop.run_forever, name="model-requests", daemon=True).start()
@@ -45,11 +48,35 @@ class _Chat(ChatOpenAI):
         return result
 
 
+class _Connections(httpx2.AsyncClient):
+    async def send(self, request: httpx2.Request, **options: Any) -> httpx2.Response:
+        # The library adds headers from the environment, which may hold another service's secrets.
+        allowed = _HEADERS | _OPENAI_HEADERS if request.url.host == "api.openai.com" else _HEADERS
+        for name in set(request.headers) - allowed:
+            del request.headers[name]
+        response = await super().send(request, **options)
+        whole = "application/json" in response.headers.get("content-type", "")
+        if options.get("stream") and response.status_code == 200 and whole:
+            return httpx2.Response(200, text=_as_event(await response.aread()), request=request)
+        return response
+
+
+def _as_event(body: bytes) -> str:
+    """A server that cannot stream sends the whole reply instead. It has been paid for: use it."""
+    if body.lstrip().startswith(b"data:"):
+        return body.decode()
+    reply = json.loads(body)
+    for choice in [] if "error" in reply else reply["choices"]:
+        choice["delta"] = choice.pop("message")
+        choice["finish_reason"] = choice.get("finish_reason") or "stop"
+    return f"data: {json.dumps(reply)}\n\n"
+
+
 @cache
 def _connections(local: bool) -> httpx2.AsyncClient:
     # A proxy named in the environment must not receive what is meant for this computer.
     limits = httpx2.Limits(max_connections=None)
-    return httpx2.AsyncClient(follow_redirects=False, trust_env=not local, limits=limits)
+    return _Connections(follow_redirects=False, trust_env=not local, limits=limits)
 
 
 @lru_cache(maxsize=32)
@@ -61,6 +88,7 @@ def chat(endpoint: Endpoint) -> ChatOpenAI:
         api_key=key,
         timeout=httpx2.Timeout(None, connect=CONNECT_SECONDS),
         max_retries=0,
+        default_headers={"Authorization": f"Bearer {key}"},
         http_client=_connections(endpoint.local),
     )
     return _Chat(
@@ -104,8 +132,7 @@ def send(
             progress.failure = _failure(error, progress)
         progress.end()
 
-    future: Future[None] = asyncio.run_coroutine_threadsafe(request(), _loop)
-    return future.cancel
+    return asyncio.run_coroutine_threadsafe(request(), _loop).cancel
 
 
 def _note(message: AIMessage, progress: Progress) -> None:
@@ -123,15 +150,16 @@ def _failure(error: Exception, progress: Progress) -> Failure:
         causes.append(cause)
     if any(isinstance(cause, ssl.SSLError) for cause in causes) and not progress.started:
         return Failure("certificate")
-    unreachable = httpx2.ConnectError | httpx2.ConnectTimeout | httpx2.ProxyError
-    if any(isinstance(cause, unreachable) for cause in causes):
+    if any(isinstance(cause, httpx2.ConnectTimeout) for cause in causes):
+        return Failure("silent")
+    if any(isinstance(cause, httpx2.ConnectError | httpx2.ProxyError) for cause in causes):
         return Failure("unreachable")
-    if isinstance(error, openai.APIConnectionError):
+    if any(isinstance(cause, httpx2.TransportError) for cause in causes):
         return Failure("broken")
-    if not isinstance(error, openai.APIError):
+    if not isinstance(error, openai.APIError) or isinstance(error, openai.APIConnectionError):
         return Failure("broken" if progress.started else "not_a_model")
     body = error.body if isinstance(error.body, dict) else {"message": error.body or ""}
-    said = str(body.get("message", body))
+    said = str(body.get("message") or body.get("detail") or body.get("msg") or "")
     said = "" if said.lstrip().startswith("<") else said
     code = " ".join(str(body.get(name) or "") for name in ("code", "type", "param"))
     if not isinstance(error, openai.APIStatusError):
