@@ -20,7 +20,7 @@ class ColumnReading(_Frozen):
     """Corrections for one column. None means "work it out"."""
 
     type: Literal["text", "number", "date"] | None = None
-    date_order: Literal["day-first", "month-first"] | None = None
+    date_order: Literal["day-first", "month-first", "year-first"] | None = None
     decimal: Literal["point", "comma"] | None = None
 
 
@@ -36,6 +36,10 @@ class Reading(_Frozen):
     keep_totals: bool = False
     repeats: Literal["keep", "drop"] | None = None
     """What to do with a block of rows that looks imported twice."""
+    long_rows: Literal["keep", "drop"] | None = None
+    """What to do with lines that have more values than the header has names."""
+    unmatched_total: Literal["keep", "drop"] | None = None
+    """What to do with a last row that is labelled as a total but is not the sum."""
     columns: dict[str, ColumnReading] = {}
 
     def with_column(self, name: str, **changes: str | None) -> Self:
@@ -49,7 +53,7 @@ class Doubt(_Frozen):
     """Something the file cannot settle. A doubted column stays text until it is settled."""
 
     id: str
-    setting: Literal["date_order", "decimal", "repeats"]
+    setting: Literal["date_order", "decimal", "repeats", "long_rows", "unmatched_total"]
     """The field of `ColumnReading` or `Reading` that an option is a value of."""
     column: str | None = None
     question: str
@@ -70,6 +74,8 @@ class SetAside(_Frozen):
     row: int
     reason: str
     text: str
+    file: str | None = None
+    """Which file, when several are stacked."""
 
 
 class ColumnProfile(_Frozen):
