@@ -1,0 +1,49 @@
+goal: Which region sold most last quarter?
+assumptions:
+  - Revenue is after discounts and returns.
+inputs:
+  orders: orders.csv
+steps:
+  - id: totals
+    title: Add up revenue by region
+    kind: sql
+    needs: [orders]
+    code: |
+      SELECT region, count(*) AS orders, round(sum(revenue), 2) AS revenue
+      FROM orders
+      GROUP BY region
+      ORDER BY revenue DESC
+    checks:
+      - title: The regions add up to the file's total
+        sql: SELECT abs((SELECT sum(revenue) FROM result) - (SELECT sum(revenue) FROM orders)) < 0.01
+  - id: best
+    title: Pick the top region
+    kind: sql
+    needs: [totals]
+    code: |
+      SELECT region, revenue, revenue / sum(revenue) OVER () AS share
+      FROM totals
+      ORDER BY revenue DESC
+      LIMIT 1
+  - id: spread
+    title: Test whether order sizes differ by region
+    kind: python
+    needs: [orders]
+    code: |
+      from scipy import stats
+
+      sizes = [group.revenue for _, group in orders.groupby("region")]
+      result = {"p_value": stats.kruskal(*sizes).pvalue}
+  - id: chart
+    title: Draw revenue by region
+    kind: chart
+    needs: [totals]
+    code: {type: bar, x: region, y: revenue, title: Revenue by region}
+report: |
+  **{{ best.region }}** sold most: {{ best.revenue:,.2f }}, or {{ best.share:.1% }} of all revenue.
+
+  {{ chart }}
+
+  {{ totals }}
+
+  A Kruskal-Wallis test of order size across regions gives p = {{ spread.p_value:.4f }}.

@@ -1,0 +1,55 @@
+"""The command line. Heavy libraries load inside the commands that need them."""
+
+import json
+import sys
+
+import click
+
+from planexec.cli import driving, looking, serving
+from planexec.cli.inspect import inspect
+from planexec.cli.terminal import safe
+from planexec.errors import Refused, StorageError
+
+INTERRUPTED = 130
+
+
+@click.group(invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]})
+@click.option("--port", type=click.IntRange(1, 65535), help="For the web app.  [default: 8501]")
+@click.version_option(package_name="planexec")
+@click.pass_context
+def planexec(context: click.Context, port: int | None) -> None:
+    """Approve an AI's analysis plan, steer it while it runs, and trace every figure.
+
+    With no command, this starts the web app.
+
+    Exit status: 0 done, 1 failed or cancelled, 2 bad input or a refused request, 3 waiting for a
+    person.
+    """
+    if context.invoked_subcommand is None:
+        serving.serve(port)
+
+
+for command in (*driving.COMMANDS, *looking.COMMANDS, inspect):
+    planexec.add_command(command)
+
+
+def main() -> None:
+    try:
+        sys.exit(planexec.main(prog_name="planexec", standalone_mode=False))
+    except click.ClickException as error:
+        error.show()
+        _fail(error.format_message(), 2, shown=True)
+    except Refused as error:
+        _fail(str(error), 2)
+    except StorageError as error:
+        _fail(str(error), 1)
+    except click.Abort:
+        _fail("Interrupted. Nothing is lost: `planexec resume RUN` carries on.", INTERRUPTED)
+
+
+def _fail(message: str, status: int, shown: bool = False) -> None:
+    if not shown:
+        click.echo(safe(message), err=True)
+    if "--json" in sys.argv:
+        click.echo(json.dumps({"error": message}))
+    sys.exit(status)

@@ -1,0 +1,78 @@
+"""What a model is told about a run's data. Strict mode is applied here, for every prompt."""
+
+from planexec.engine.job import StepJob
+from planexec.engine.progress import Progress
+from planexec.llm.prompt import StepBrief
+from planexec.llm.tables import describe_input, describe_result
+from planexec.store import Store
+from planexec.store.rows import Change, Result, Revision
+
+ROWS_FOR_CODE = 5
+ROWS_FOR_SUPPORT = 12
+ROWS_FOR_READING = 30
+
+
+def result_text(
+    store: Store, name: str, result: Result, strict: bool, rows: int = ROWS_FOR_READING
+) -> str:
+    head = store.artifacts.rows(result.content, rows)
+    return describe_result(name, head, result.row_count, strict)
+
+
+def inputs_text(progress: Progress) -> str:
+    return "\n\n".join(
+        describe_input(name, source.profile, progress.run.strict)
+        for name, source in progress.sources.items()
+    )
+
+
+def results_text(store: Store, progress: Progress) -> str:
+    """Every finished result: more of the final ones, less of those that led to them."""
+    final = {step.id for step in progress.final_steps if step.kind != "chart"}
+    parts = []
+    for name, result in progress.results.items():
+        step = progress.plan.by_id[name]
+        rows = ROWS_FOR_READING if name in final else ROWS_FOR_SUPPORT
+        what = {"chart": "a chart: ", "think": "a model's prose, not evidence: "}.get(step.kind, "")
+        table = result_text(store, name, result, progress.run.strict, rows)
+        parts.append(f"Step {name} ({what}{step.label})\n{table}")
+    return "\n\n".join(parts)
+
+
+def wishes(store: Store, progress: Progress) -> list[str]:
+    """What the analyst has asked for since giving the task, as far as the plan still follows it."""
+    with store.read(progress.run.id) as ledger:
+        parents = {revision.number: revision for revision in ledger.all(Revision)}
+        applied = ledger.all(Change, Change.asked_by.is_not(None), state="applied")
+    plans, revision = [], progress.revision
+    while revision:
+        plans.append(revision.plan)
+        revision = parents.get(revision.parent or 0)
+    said = [change.text for change in applied if change.proposal in plans]
+    for step in progress.plan.steps:
+        own = (step.instruction,) if step.edited else ()
+        said += [f"in step {step.id}: {words}" for words in (*own, *step.guidance)]
+    return said
+
+
+def step_brief(job: StepJob) -> StepBrief:
+    """Only the step's own needs are described."""
+    progress, step = job.seen, job.now.step
+    # In strict mode a think step runs only after a person has approved sending these values.
+    strict = progress.run.strict and step.kind != "think"
+    rows = ROWS_FOR_READING if step.kind == "think" else ROWS_FOR_CODE
+    tables = []
+    for name in step.needs:
+        if source := progress.sources.get(name):
+            tables.append(describe_input(name, source.profile, strict))
+        elif result := progress.steps[name].result:
+            tables.append(result_text(job.store, name, result, strict, rows))
+    return StepBrief(
+        task=progress.run.task,
+        clarifications=progress.run.clarifications,
+        step=step,
+        only_step=len(progress.plan.steps) == 1,
+        parameters=progress.plan.parameters_of(step),
+        tables="\n\n".join(tables),
+        strict=strict,
+    )

@@ -1,0 +1,96 @@
+"""What a graph's nodes work with. It is passed at each start and never stored."""
+
+import threading
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+
+from langgraph.checkpoint.base import BaseCheckpointSaver
+
+from planexec.engine import budgets
+from planexec.engine.progress import Progress, StepProgress, measure
+from planexec.errors import Stopped
+from planexec.llm import Call, Client
+from planexec.llm.prompt import Model
+from planexec.plan.model import Plan
+from planexec.sandbox import Sandbox
+from planexec.settings import Settings
+from planexec.store import Store
+from planexec.store.rows import Run, Usage
+
+
+@dataclass(frozen=True)
+class Services:
+    settings: Settings
+    store: Store
+    sandbox: Sandbox
+    client: Client
+    saver: BaseCheckpointSaver[str]
+
+
+@dataclass(kw_only=True)
+class Job:
+    services: Services
+    run_id: str
+    basis: str = ""
+    """The work is called off once this no longer stands."""
+    stop: threading.Event = field(default_factory=threading.Event)
+    bell: threading.Event = field(default_factory=threading.Event)
+    """Rung when a person has done something to the run."""
+
+    @property
+    def store(self) -> Store:
+        return self.services.store
+
+    def progress(self) -> Progress:
+        with self.store.read(self.run_id) as ledger:
+            return measure(ledger)
+
+    @contextmanager
+    def about(self, basis: str) -> Iterator[None]:
+        """Tie a stretch of the work to a basis."""
+        self.basis = basis
+        try:
+            yield
+        finally:
+            self.basis = ""
+
+    def guard(self, run: Run, spending: Iterable[str]) -> None:
+        """Raise `Stopped` unless the run may go on and spend from these budgets."""
+        if self.stop.is_set() or run.paused or run.cancelled:
+            raise Stopped
+        if name := budgets.reached(run, spending):
+            raise budgets.OverBudget(name)
+
+    def model(self, step: str | None = None) -> Model:
+        """The model, with every call put on the record."""
+
+        def record(call: Call) -> None:
+            tokens = call.input_tokens + call.output_tokens
+            with self.store.write(self.run_id) as ledger:
+                run = ledger.run
+                ledger.record("model_call", step, by=call.model, **call.model_dump(mode="json"))
+                bill = {"tokens": tokens, "cost": call.cost, "seconds": call.seconds}
+                ledger.add(Usage(event=run.events, step=step, **bill))
+                run.calls += 1
+                run.tokens += tokens
+                if call.cost is not None:
+                    run.cost = (run.cost or 0) + call.cost
+
+        return Model(self.services.client, record, self.stop)
+
+
+@dataclass(kw_only=True)
+class StepJob(Job):
+    seen: Progress
+    now: StepProgress
+    """Both are renewed when an edit leaves the step's key as it is."""
+
+    @property
+    def plan(self) -> Plan:
+        return self.seen.plan
+
+
+@dataclass(kw_only=True)
+class ChangeJob(Job):
+    change_id: str

@@ -1,0 +1,220 @@
+"""Where a run stands, worked out from its plan and stored results alone.
+
+The scheduler, the pages and the preview of an edit all read this, so they cannot disagree.
+"""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Literal
+
+from planexec.engine import budgets
+from planexec.plan.hashing import digest
+from planexec.plan.keys import check_key, step_key
+from planexec.plan.model import Plan, Step
+from planexec.store import Ledger
+from planexec.store.rows import Change, Gate, Result, Revision, Run, Source, Track, Verdict
+
+StepStatus = Literal["pending", "running", "waiting", "done", "skipped", "failed"]
+
+PLANNING = "planning"
+STOPPED_HERE = "stopped"
+
+
+@dataclass
+class StepProgress:
+    step: Step
+    status: StepStatus = "pending"
+    key: str = ""
+    """Empty until the content of everything that it needs is known."""
+    generation: int = 0
+    needs: dict[str, str] = field(default_factory=dict)
+    basis: str = ""
+    result: Result | None = None
+    unchecked: bool = False
+    """The result was accepted, but an edited check has yet to pass it."""
+    activity: str = ""
+    skipped: str = ""
+    held_by: list[str] = field(default_factory=list)
+
+    @property
+    def finished(self) -> bool:
+        return self.status in ("done", "skipped")
+
+    @property
+    def thread(self) -> str:
+        return f"{self.step.id}/{self.key}/{self.generation}"
+
+
+@dataclass
+class Progress:
+    run: Run
+    revision: Revision | None
+    sources: dict[str, Source]
+    steps: dict[str, StepProgress]
+    gates: list[Gate]
+    """Open gates, oldest first."""
+    undelivered: set[str]
+    """Threads that have an answer waiting for them."""
+    changes: list[Change]
+    """Changes that are wanted, or open: being written or reviewed."""
+
+    @property
+    def plan(self) -> Plan:
+        assert self.revision
+        return self.revision.plan
+
+    @property
+    def approved(self) -> bool:
+        return bool(self.revision and self.revision.approved_by)
+
+    @property
+    def complete(self) -> bool:
+        return self.approved and all(step.finished for step in self.steps.values())
+
+    @cached_property
+    def results(self) -> dict[str, Result]:
+        return {name: s.result for name, s in self.steps.items() if s.result and s.status == "done"}
+
+    @property
+    def final_steps(self) -> list[Step]:
+        """The finished steps whose results no later one takes further. Charts and prose add to
+        a table rather than replace it."""
+        done = {name: self.plan.by_id[name] for name in self.results}
+        used = {
+            need
+            for step in done.values()
+            for need in done.keys() & step.needs
+            if step.kind in ("sql", "python") or step.kind == done[need].kind
+        }
+        return [step for step in done.values() if step.id not in used]
+
+    @cached_property
+    def wording(self) -> str:
+        """Covers what a report's text depends on."""
+        plan = self.plan
+        contents = {name: result.content for name, result in self.results.items()}
+        kinds = {step.id: step.kind for step in plan.steps}
+        return digest(plan.goal, plan.criteria, plan.report, plan.values, contents, kinds)
+
+    @cached_property
+    def report_key(self) -> str:
+        """Also covers the titles and the results that the report shows and leads back to."""
+        steps = [
+            (step.id, step.title, step.id in self.results and self.results[step.id].id)
+            for step in self.plan.steps
+        ]
+        return digest(self.wording, steps)
+
+    @property
+    def reported(self) -> bool:
+        return self.complete and self.run.report == self.report_key
+
+    @property
+    def plan_basis(self) -> str:
+        return f"plan/{self.run.revision}"
+
+    @property
+    def report_basis(self) -> str:
+        return f"report/{self.wording}"
+
+    def change_basis(self, change: Change) -> str:
+        return f"change/{change.id}/{self.run.revision}"
+
+    @property
+    def budget_for_replan(self) -> str | None:
+        """The budget that keeps a wanted replan from starting."""
+        wanted = any(c.trigger and c.state == "wanted" for c in self.changes)
+        return budgets.reached(self.run, budgets.REPLAN) if wanted else None
+
+    @cached_property
+    def standing(self) -> set[str]:
+        """Every basis that still holds. Gates and work on any other are called off."""
+        if self.run.cancelled:
+            return set()
+        if not self.revision:
+            return {PLANNING}
+        bases = {self.report_basis} if self.complete else set()
+        if self.approved:
+            bases |= {s.thread for s in self.steps.values() if s.key}
+            bases |= {s.basis for s in self.steps.values() if s.key and not s.finished}
+        else:
+            bases.add(self.plan_basis)
+        bases |= {self.change_basis(c) for c in self.changes if c.trigger in bases or not c.trigger}
+        spending = () if self.reported else (*budgets.MODEL_CALL, *budgets.EXECUTION)
+        over = [name for name in spending if budgets.reached(self.run, [name])]
+        return bases | {f"budget/{name}" for name in (*over, self.budget_for_replan) if name}
+
+
+def current_revision(ledger: Ledger) -> Revision | None:
+    return ledger.get(Revision, number=ledger.run.revision)
+
+
+def measure(ledger: Ledger, instead: Plan | None = None) -> Progress:
+    """The run as it stands; with `instead`, its steps as they would stand under that plan."""
+    revision = current_revision(ledger)
+    plan = instead or (revision.plan if revision else None)
+    gates = ledger.all(Gate, Gate.state != "withdrawn", delivered=False)
+    opened = [gate for gate in gates if gate.state == "open"]
+    source_ids = (
+        {name: given.source for name, given in plan.inputs.items()}
+        if plan
+        else {name: given["source"] for name, given in ledger.run.inputs.items()}
+    )
+    sources = {name: ledger.source(source_id) for name, source_id in source_ids.items()}
+    return Progress(
+        run=ledger.run,
+        revision=revision,
+        sources=sources,
+        steps=_steps(ledger, plan, sources, opened) if plan else {},
+        gates=opened,
+        undelivered={gate.thread for gate in gates if gate.state == "answered"},
+        changes=ledger.all(Change, Change.state.in_(("wanted", "open"))),
+    )
+
+
+def _steps(
+    ledger: Ledger, plan: Plan, sources: dict[str, Source], gates: list[Gate]
+) -> dict[str, StepProgress]:
+    run = ledger.run
+    tracks = {(track.step, track.key): track for track in ledger.all(Track)}
+    accepted = defaultdict(list)
+    for result in ledger.all(Result, state="accepted"):
+        accepted[result.step, result.key, result.generation].append(result)
+    holding = {(v.result, v.check) for v in ledger.all(Verdict, source="plan") if v.holds}
+    asking = {gate.question.basis for gate in gates}
+    contents = {name: source.content for name, source in sources.items()}
+
+    steps: dict[str, StepProgress] = {}
+    for step in plan.order:
+        now = steps[step.id] = StepProgress(step)
+        before = [steps[need] for need in step.needs if need in steps]
+        now.held_by = [need.step.id for need in before if need.status != "done"]
+        if lost := [need.step.label for need in before if need.status == "skipped"]:
+            now.status, now.skipped = "skipped", f"It needs “{lost[0]}”, which was skipped."
+            continue
+        if not all(need in contents for need in step.needs):
+            continue
+        now.needs = {need: contents[need] for need in step.needs}
+        now.key = step_key(plan, step, contents)
+        track = tracks.get((step.id, now.key)) or Track(generation=0, activity="", skipped="")
+        now.generation = track.generation
+        checks = sorted(check_key(plan, check) for check in step.checks)
+        now.basis = f"{now.thread}/{digest(checks, plan.review_of(step))}"
+        if track.skipped:
+            now.status, now.skipped = "skipped", track.skipped
+            continue
+        results = accepted[step.id, now.key, now.generation]
+        passing = [r for r in results if all((r.id, check) in holding for check in checks)]
+        if now_result := next(iter(passing or results), None):
+            now.result, contents[step.id] = now_result, now_result.content
+            now.unchecked = not passing
+        if passing:
+            now.status = "pending" if now.held_by else "done"
+        elif now.basis in asking:
+            now.status = "waiting"
+        elif track.activity == STOPPED_HERE:
+            now.status = "failed" if run.cancelled else "pending"
+        elif track.activity and run.status == "running" and not run.cancelled:
+            now.status, now.activity = "running", track.activity
+    return {step.id: steps[step.id] for step in plan.steps}

@@ -1,0 +1,94 @@
+"""Asking a model for edits to a plan, and weighing what it proposes."""
+
+import json
+
+from planexec.engine.briefing import inputs_text, results_text, wishes
+from planexec.engine.job import Job
+from planexec.engine.progress import Progress
+from planexec.engine.proposals import ChangeDraft, apply_change
+from planexec.llm.prompt import Model, prompt
+from planexec.plan.hashing import digest
+from planexec.plan.model import Plan
+from planexec.store import Ledger
+from planexec.store.rows import Change, Revision
+
+MAX_TOKENS = 2000
+
+
+def propose_edits(job: Job, model: Model, progress: Progress, change: Change) -> tuple[Plan, str]:
+    """The plan as the model would have it, and its reason. Raises `ModelError`."""
+    plan = progress.plan
+    python = job.services.sandbox.confinement().ok
+    unfinished = [name for name, now in progress.steps.items() if not now.finished]
+
+    def applied(draft: ChangeDraft) -> Plan:
+        new = apply_change(draft, plan, unfinished, python)
+        for name in progress.results if change.trigger else ():
+            if new.by_id.get(name) != plan.by_id[name]:
+                raise ValueError(f"Step {name!r} is finished and must stay. Add a step instead.")
+            if new.parameters_of(new.by_id[name]) != plan.parameters_of(plan.by_id[name]):
+                raise ValueError(f"Step {name!r} is finished, so its parameters must stay.")
+        return new
+
+    with job.store.read(job.run_id) as ledger:
+        refused = [
+            f"the analyst turned down this proposal: {old.reason} {old.feedback}".strip()
+            for old in ledger.all(Change, state="rejected")
+        ]
+    messages = prompt(
+        "change",
+        tables=inputs_text(progress),
+        results=results_text(job.store, progress),
+        task=progress.run.task,
+        clarifications=progress.run.clarifications,
+        plan=_plan_text(progress),
+        earlier=[*wishes(job.store, progress), *refused],
+        asked=bool(change.asked_by),
+        text=change.text,
+        inputs=list(plan.inputs),
+        python=python,
+    )
+    draft = model.structured("planner", messages, ChangeDraft, MAX_TOKENS, validate=applied)
+    early = "The goal is already met, so the run can finish early. " if draft.finish_early else ""
+    return applied(draft), early + draft.reason
+
+
+def is_loop(ledger: Ledger, change: Change, plan: Plan) -> bool:
+    """Whether a plan that does the same has been tried or proposed before."""
+    earlier = [revision.plan for revision in ledger.all(Revision)]
+    earlier += [c.proposal for c in ledger.all(Change) if c.proposal and c.id != change.id]
+    return _substance(plan) in map(_substance, earlier)
+
+
+def weakens(old: Plan, new: Plan) -> bool:
+    """Whether `new` drops a step or a check, or changes what a person wrote."""
+    for step in old.steps:
+        after = new.by_id.get(step.id)
+        if after is None or not set(step.checks) <= set(after.checks):
+            return True
+        if (step.code or step.edited) and after != step:
+            return True
+    return any(new.parameters[name] != parameter for name, parameter in old.parameters.items())
+
+
+def _substance(plan: Plan) -> str:
+    """What a plan does, whatever its steps are called and however often one is repeated."""
+    meaning: dict[str, str] = {}
+    for step in plan.order:
+        words = " ".join(step.instruction.casefold().split())
+        needs = sorted(meaning.get(need, need) for need in step.needs)
+        checks = sorted(check.sql for check in step.checks)
+        meaning[step.id] = digest(step.kind, words, step.code, step.guidance, needs, checks)
+    return digest(sorted(set(meaning.values())), plan.values)
+
+
+def _plan_text(progress: Progress) -> str:
+    plan = progress.plan
+    whole = plan.model_dump(include={"goal", "criteria", "parameters"}, exclude_defaults=True)
+    steps = [
+        step.model_dump(exclude_defaults=True, exclude={"answers", "review", "edited"})
+        | {"status": progress.steps[step.id].status}
+        | ({"written_by": "the analyst"} if step.edited or step.code else {})
+        for step in plan.steps
+    ]
+    return "\n".join(json.dumps(part, ensure_ascii=False) for part in (whole, *steps))

@@ -1,0 +1,26 @@
+"""Stored results as a report reads them."""
+
+from collections.abc import Mapping
+
+from planexec.plan.model import Plan
+from planexec.report import Source
+from planexec.store import Store
+from planexec.store.rows import Result
+
+
+def report_sources(store: Store, plan: Plan, results: Mapping[str, Result]) -> dict[str, Source]:
+    prose = {
+        name: store.artifacts.rows(result.content, 1)["text"][0].as_py()
+        for name, result in results.items()
+        if plan.by_id[name].kind == "think"
+    }
+    return {
+        name: Source(
+            kind=plan.by_id[name].kind,
+            path=store.artifacts.table(result.content),
+            title=plan.by_id[name].label,
+            code=result.code if plan.by_id[name].kind == "chart" else "",
+            prose=tuple(prose[up] for up in plan.upstream(name) if up in prose) if prose else (),
+        )
+        for name, result in results.items()
+    }

@@ -1,0 +1,130 @@
+"""The nodes that test a result: checks in code first, then a model's verdict."""
+
+from langgraph.runtime import Runtime
+
+from planexec.checks import Finding, Subject, builtin_checks, plan_check
+from planexec.checks.judge import judge_result
+from planexec.engine import budgets, records
+from planexec.engine.briefing import result_text, step_brief
+from planexec.engine.job import StepJob
+from planexec.engine.step_state import StepState, failing, step_asking
+from planexec.engine.step_work import announce, tables
+from planexec.engine.threads import Update
+from planexec.llm import ModelError
+from planexec.plan.keys import check_key
+from planexec.plan.model import with_dates
+from planexec.store import Ledger
+from planexec.store.rows import Result, Verdict, VerdictSource
+
+JUDGE = "judge"
+WRONG_PLAN = "The instruction does not fit the task. "
+
+
+def check(state: StepState, runtime: Runtime[StepJob]) -> Update:
+    job = runtime.context
+    plan, now, run = job.plan, job.now, job.seen.run
+    step, sandbox = now.step, job.services.sandbox
+    with job.store.read(job.run_id) as ledger:
+        result = ledger.one(Result, id=state["result"])
+        known = {verdict.check for verdict in ledger.all(Verdict, result=result.id)}
+        twins = ledger.all(Result, step=step.id, content=result.content, state="rejected")
+    said = (run.task, *(answer for _, answer in run.clarifications), *step.guidance)
+    subject = Subject(
+        kind=step.kind,
+        code=result.code,
+        by_model=result.by_model,
+        instruction="\n".join((step.instruction, *said)),
+        parameters=with_dates(plan.values),
+        tables=tables(job),
+        result=job.store.artifacts.table(result.content),
+        trace=result.trace,
+    )
+    built_in = [] if known or result.state != "new" else builtin_checks(subject, sandbox, job.stop)
+    if rejected := next((twin for twin in twins if twin.decided_by and not known), None):
+        why = f"It is the same as the result that {rejected.decided_by} rejected: {rejected.reason}"
+        built_in.append(
+            Finding("rejected_before", "Differs from a rejected result", False, why, why)
+        )
+    wanted = {check_key(plan, one): one for one in step.checks}
+    planned = {
+        key: plan_check(one.sql, subject, sandbox, job.stop)
+        for key, one in wanted.items()
+        if key not in known
+    }
+    with job.store.write(job.run_id) as ledger:
+        for finding in built_in:
+            _keep(ledger, result, finding.name, "built in", finding.label, finding)
+        for key, finding in planned.items():
+            _keep(ledger, result, key, "plan", wanted[key].title or wanted[key].sql, finding)
+        failed = [
+            verdict
+            for verdict in ledger.all(Verdict, result=result.id)
+            if not verdict.holds and (verdict.source == "built in" or verdict.check in wanted)
+        ]
+        result = ledger.one(Result, id=result.id)
+        if not failed and result.state == "new":
+            result.state = "checked"
+    if not failed:
+        return {}
+    evidence = [f"{verdict.label}\n{verdict.evidence}" for verdict in failed]
+    safe = [f"{verdict.label}\n{verdict.safe_evidence}" for verdict in failed]
+    return failing(now.basis, "check", evidence, safe)
+
+
+def judge(state: StepState, runtime: Runtime[StepJob]) -> Update:
+    """Get a verdict on what a model wrote, then accept the result or show it to a person."""
+    job = runtime.context
+    now = job.now
+    with job.store.read(job.run_id) as ledger:
+        result = ledger.one(Result, id=state["result"])
+        verdict = ledger.get(Verdict, result=result.id, check=JUDGE)
+    if result.state != "checked":
+        return {}
+    if result.by_model:
+        try:
+            verdict = verdict or _ask_judge(job, result)
+        except ModelError as error:
+            return failing(now.basis, "model", [f"The result could not be judged. {error}"])
+        if not verdict.passed:
+            kind = "plan" if verdict.evidence.startswith(WRONG_PLAN) else "verdict"
+            return failing(now.basis, kind, [f"{verdict.label}\n{verdict.evidence}"])
+    if job.plan.review_of(job.now.step) == "results":
+        return step_asking(
+            job,
+            kind="result",
+            text=f"Is the result of “{now.step.label}” right?",
+            result=result.id,
+            code=result.code,
+            actions=("approve", "reject", "skip", "stop"),
+        )
+    with job.store.write(job.run_id) as ledger:
+        if (result := ledger.one(Result, id=result.id)).state == "checked":
+            records.decide(ledger, result, "accepted")
+            records.withdraw_stale(ledger)
+    return {}
+
+
+def _ask_judge(job: StepJob, result: Result) -> Verdict:
+    with job.store.write(job.run_id) as ledger:
+        announce(job, ledger, "Being judged", budgets.MODEL_CALL)
+    brief = step_brief(job)
+    shown = result_text(job.store, "result", result, brief.strict)
+    model = job.model(result.step)
+    ruling = judge_result(model, brief, result.code, shown)
+    reason = (WRONG_PLAN if ruling.verdict == "wrong_instruction" else "") + ruling.reason
+    label = "The model's verdict" + (" on the code alone (strict mode)" if brief.strict else "")
+    with job.store.write(job.run_id, model.name) as ledger:
+        finding = Finding(JUDGE, label, ruling.verdict == "pass", reason, reason)
+        return _keep(ledger, result, JUDGE, "model", label, finding)
+
+
+def _keep(
+    ledger: Ledger, result: Result, key: str, source: VerdictSource, label: str, finding: Finding
+) -> Verdict:
+    told = {"check": key, "source": source, "label": label, "passed": finding.passed}
+    ledger.record("verdict", result.step, result=result.id, evidence=finding.evidence, **told)
+    return ledger.add(
+        Verdict(
+            result=result.id, evidence=finding.evidence, safe_evidence=finding.safe_evidence, **told
+        )
+    )

@@ -1,0 +1,56 @@
+"""What a step's checkpoints hold: small, plain JSON. Results live in the store."""
+
+from typing import Any, Literal, TypedDict
+
+from planexec.engine.job import StepJob
+from planexec.engine.threads import Update, asking
+from planexec.plan.gates import Question
+
+FailureKind = Literal[
+    "code",  # it raised, or ran past a limit
+    "column",  # it named a column that is not there
+    "refused",  # it may not run on this machine
+    "check",  # a check in code failed
+    "verdict",  # the judge found the code wrong
+    "plan",  # the judge found the instruction wrong
+    "rejected",  # a person rejected the result
+    "model",  # no model answered
+]
+
+
+class Failure(TypedDict):
+    kind: FailureKind
+    basis: str
+    evidence: list[str]
+    safe_evidence: list[str]
+    """The same without data values."""
+    column: str
+
+
+class StepState(TypedDict):
+    finished: bool
+    code: str
+    result: str
+    tries: int
+    """Retries that no person asked for."""
+    failure: Failure | None
+    lessons: list[str]
+    """What went wrong with `code`, for the model that rewrites it."""
+    question: dict[str, Any] | None
+    answer: dict[str, Any]
+
+
+def failing(
+    basis: str,
+    kind: FailureKind,
+    evidence: list[str],
+    safe: list[str] | None = None,
+    column: str = "",
+) -> Update:
+    safe = evidence if safe is None else safe
+    failure = Failure(kind=kind, basis=basis, evidence=evidence, safe_evidence=safe, column=column)
+    return {"failure": failure}
+
+
+def step_asking(job: StepJob, **fields: Any) -> Update:
+    return asking(Question(**{"basis": job.now.basis, "step": job.now.step.id} | fields))

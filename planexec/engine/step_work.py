@@ -1,0 +1,208 @@
+"""The nodes that take a step as far as a result: write its code, get leave, execute."""
+
+import time
+import uuid
+from pathlib import Path
+
+from langgraph.runtime import Runtime
+
+from planexec.checks import cautions
+from planexec.engine import budgets, records
+from planexec.engine.briefing import step_brief
+from planexec.engine.choices import open_choices
+from planexec.engine.job import StepJob
+from planexec.engine.step_state import FailureKind, StepState, failing, step_asking
+from planexec.engine.threads import Update
+from planexec.errors import Stopped
+from planexec.llm import ModelError
+from planexec.plan.gates import Choice, Topic
+from planexec.plan.model import Value
+from planexec.sandbox import Asked, CodeError, Outcome
+from planexec.steps import KINDS, Work, write
+from planexec.store import Ledger
+from planexec.store.rows import Attempt, Result
+
+FAILURES: dict[str, FailureKind] = {"missing_column": "column", "refused": "refused"}
+
+
+def begin(state: StepState, runtime: Runtime[StepJob]) -> Update:
+    """Pick up from what is stored, so that an edited check only checks again."""
+    job = runtime.context
+    now = job.now
+    with job.store.read(job.run_id) as ledger:
+        results = ledger.all(Result, step=now.step.id, key=now.key, generation=now.generation)
+    update: Update = {"finished": now.finished, "result": "", "lessons": state.get("lessons", [])}
+    if usable := [result for result in results if result.state != "rejected"]:
+        return update | {"result": usable[-1].id, "code": usable[-1].code, "failure": None}
+    if results and results[-1].decided_by and state["code"] in ("", results[-1].code):
+        why = f"{results[-1].decided_by} rejected the result: {results[-1].reason}"
+        return update | {"code": results[-1].code} | failing(now.basis, "rejected", [why])
+    if failure := state["failure"]:
+        return update | {"failure": {**failure, "basis": now.basis}}
+    return update
+
+
+def write_code(state: StepState, runtime: Runtime[StepJob]) -> Update:
+    job = runtime.context
+    step = job.now.step
+    if step.code or not KINDS[step.kind].languages:
+        return {"code": step.code}
+    if choice := _first_open_choice(job, ""):
+        return {"code": ""} | _asking(job, choice)
+    with job.store.write(job.run_id) as ledger:
+        announce(job, ledger, "Writing code", budgets.MODEL_CALL)
+        earlier = [a.code for a in ledger.all(Attempt, step=step.id, kind=step.kind)]
+    present = state["code"] or next(reversed(earlier), "")
+    try:
+        reply = write(
+            job.model(step.id), step_brief(job), present, state["lessons"], state["tries"]
+        )
+    except ModelError as error:
+        return failing(job.now.basis, "model", [str(error)])
+    if isinstance(reply, Choice):
+        return {"code": ""} | _asking(job, reply)
+    return {"code": reply}
+
+
+def permit(state: StepState, runtime: Runtime[StepJob]) -> Update:
+    """Ask whatever must be asked before this code runs."""
+    job, code = runtime.context, state["code"]
+    step = job.now.step
+    if choice := _first_open_choice(job, code):
+        return _asking(job, choice)
+    reasons = cautions(
+        step.kind, code, step.instruction or step.title, tables(job), job.services.sandbox, job.stop
+    )
+    if step.kind == "think" and step.needs and job.seen.run.strict:
+        reasons.append(
+            "Strict mode is on, but this step needs values. The model and its judge would see:\n"
+            + step_brief(job).tables
+        )
+    if not reasons and not (code and job.plan.review_of(step) == "code"):
+        return {}
+    rewritable = ("reject",) if not step.code else ()
+    return step_asking(
+        job,
+        kind="action",
+        text=f"Run “{step.label}”?",
+        evidence=reasons,
+        code=code,
+        actions=("approve", *rewritable, "skip", "stop"),
+    )
+
+
+def execute(state: StepState, runtime: Runtime[StepJob]) -> Update:
+    job, code = runtime.context, state["code"]
+    now, step = job.now, job.now.step
+    made = {"step": step.id, "key": now.key, "code": code, "by_model": not step.code}
+    with job.store.write(job.run_id) as ledger:
+        # A crash between storing a result and the checkpoint must not run the code again.
+        if stored := ledger.all(Result, generation=now.generation, state="new", **made):
+            return {"result": stored[-1].id}
+        spending = (*budgets.EXECUTION, *(() if code else budgets.MODEL_CALL))
+        announce(job, ledger, "Running", spending)
+        number = ledger.run.executions = ledger.run.executions + 1
+        revision = job.seen.run.revision
+        ledger.add(Attempt(number=number, revision=revision, kind=step.kind, **made))
+        ledger.record(
+            "step_started",
+            step.id,
+            attempt=number,
+            revision=revision,
+            key=now.key,
+            code=code,
+            written_after_approval=not step.code,
+            needs=now.needs,
+        )
+    work = Work(
+        step=step,
+        code=code,
+        tables=tables(job),
+        parameters=parameters(job),
+        sandbox=job.services.sandbox,
+        stop=job.stop,
+        model=job.model(step.id),
+        brief=lambda: step_brief(job),
+        lessons=state["lessons"],
+    )
+    try:
+        outcome = KINDS[step.kind].execute(work)
+    except Stopped:
+        _end_without_result(job, number, "Stopped before it finished.")
+        raise
+    except Asked as asked:
+        _end_without_result(job, number, f"Stopped to ask: {asked.question}")
+        topic = Topic(kind="ask", name=asked.question)
+        return _asking(job, Choice(text=asked.question, options=tuple(asked.options), topic=topic))
+    except ModelError as error:
+        _end_without_result(job, number, str(error))
+        return failing(job.now.basis, "model", [str(error)])
+    except CodeError as error:
+        _end_without_result(job, number, error.message)
+        kind = FAILURES.get(error.kind, "code")
+        return failing(
+            job.now.basis, kind, [error.message], [error.safe_message], error.column or ""
+        )
+    return {"result": _keep(job, number, outcome, made)}
+
+
+def announce(job: StepJob, ledger: Ledger, activity: str, spending: tuple[str, ...]) -> None:
+    """Show what the step is about to do, if it may."""
+    job.guard(ledger.run, spending)
+    records.track(ledger, job.now).activity = activity
+
+
+def tables(job: StepJob) -> dict[str, Path]:
+    return {name: job.store.artifacts.table(content) for name, content in job.now.needs.items()}
+
+
+def parameters(job: StepJob) -> dict[str, Value]:
+    named = job.plan.parameters_of(job.now.step)
+    return {name: value for name, value in job.plan.values.items() if name in named}
+
+
+def _keep(job: StepJob, attempt: int, outcome: Outcome, made: Update) -> str:
+    content = job.store.artifacts.put_table(outcome.table)
+    result = Result(
+        id=uuid.uuid4().hex[:12],
+        attempt=attempt,
+        generation=job.now.generation,
+        needs=job.now.needs,
+        content=content,
+        row_count=outcome.table.num_rows,
+        printed=outcome.printed,
+        trace=outcome.trace,
+        **made,
+    )
+    with job.store.write(job.run_id) as ledger:
+        ledger.add(result)
+        row = ledger.one(Attempt, number=attempt)
+        row.ended_at, row.result = time.time(), result.id
+        records.track(ledger, job.now).activity = "Checking"
+        ledger.record(
+            "result_stored",
+            result.step,
+            attempt=attempt,
+            result=result.id,
+            content=content,
+            rows=result.row_count,
+        )
+    return result.id
+
+
+def _end_without_result(job: StepJob, attempt: int, why: str) -> None:
+    with job.store.write(job.run_id) as ledger:
+        row = ledger.one(Attempt, number=attempt)
+        row.ended_at, row.error = time.time(), why
+        ledger.record("step_ended", row.step, attempt=attempt, error=why)
+
+
+def _first_open_choice(job: StepJob, code: str) -> Choice | None:
+    return next(open_choices(job.plan, job.seen.sources, job.now.step, code), None)
+
+
+def _asking(job: StepJob, choice: Choice) -> Update:
+    own_words = ("other",) if choice.topic.kind == "guidance" else ()
+    return step_asking(
+        job, kind="clarify", text=choice.text, choice=choice, actions=(*own_words, "skip", "stop")
+    )

@@ -1,0 +1,79 @@
+"""Tables as a model sees them. With `strict`, that is names and types only."""
+
+import json
+from typing import TYPE_CHECKING
+
+from planexec.plan.reading import ColumnProfile, Profile
+
+if TYPE_CHECKING:
+    import pyarrow as pa
+
+VALUE_LENGTH = 40
+CELL_LENGTH = 120
+PROSE_LENGTH = 6000
+COLUMNS_SUMMARISED = 80
+CELLS_SHOWN = 400
+FEW_VALUES = 12
+TYPES = {"int64": "integer", "double": "number", "string": "text", "large_string": "text"}
+TYPES |= {"bool": "boolean", "date32[day]": "date", "timestamp[us]": "datetime"}
+
+
+def describe_input(name: str, profile: Profile, strict: bool) -> str:
+    """A summary of each column; never whole rows."""
+    unsettled = {doubt.column: doubt.setting for doubt in profile.doubts}
+    facts = [f"{profile.row_count} rows", f"file {profile.file}"]
+    facts += [f"sheet {profile.sheet}"] if profile.sheet else []
+    facts += [f"titled {_quoted(profile.title, CELL_LENGTH)}"] if profile.title else []
+    lines = [f"Table {name}" + ("" if strict else f" ({', '.join(facts)})") + ", with columns:"]
+    for position, column in enumerate(profile.columns):
+        if setting := unsettled.get(column.name):
+            about = "date" if setting == "date_order" else "number"
+        elif strict or position >= COLUMNS_SUMMARISED:
+            about = column.type
+        else:
+            about = _summary(column)
+        lines.append(f"{_quoted(column.name)}: {about}")
+    return "\n".join(lines)
+
+
+def describe_result(name: str, head: "pa.Table", row_count: int, strict: bool) -> str:
+    """The columns and the first rows, saying plainly when there are more."""
+    columns = ", ".join(
+        f"{_quoted(field.name)} ({TYPES.get(str(field.type), field.type)})" for field in head.schema
+    )
+    if strict:
+        return f"Table {name}, with columns {columns}."
+    rows = head.slice(0, max(2, CELLS_SHOWN // max(1, head.num_columns))).to_pylist()
+    length = PROSE_LENGTH if row_count == head.num_columns == 1 else CELL_LENGTH
+    size = "1 row" if row_count == 1 else f"{row_count} rows"
+    shown = f", of which only the first {len(rows)} are shown" if len(rows) < row_count else ""
+    lines = [", ".join(_cell(value, length) for value in row.values()) for row in rows]
+    return "\n".join((f"Table {name}, with columns {columns}. It has {size}{shown}:", *lines))
+
+
+def _summary(column: ColumnProfile) -> str:
+    parts: list[str] = [column.type]
+    if column.type == "text":
+        every = column.distinct <= FEW_VALUES
+        values = column.common if every else column.common[:2]
+        listed = ", ".join(_quoted(value, VALUE_LENGTH) for value in values)
+        parts.append(f"one of {listed}" if every else f"{column.distinct} values such as {listed}")
+    elif column.low is not None:
+        parts.append(f"{column.low} to {column.high}")
+    if column.missing:
+        parts.append(f"{column.missing} missing")
+    return ", ".join(parts)
+
+
+def _cell(value: object, length: int) -> str:
+    if isinstance(value, str):
+        return _quoted(value, length)
+    if isinstance(value, float):
+        return f"{value:.12g}"
+    return "null" if value is None else str(value)
+
+
+def _quoted(text: str, length: int | None = None) -> str:
+    """Quoted and on one line, so that a cell cannot pass for part of the prompt."""
+    cut = text if length is None or len(text) <= length else text[:length] + "…"
+    return json.dumps(cut, ensure_ascii=False)

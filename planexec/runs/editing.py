@@ -1,0 +1,74 @@
+"""Changing a run's plan, at any time."""
+
+import secrets
+
+from planexec.engine.progress import current_revision, measure
+from planexec.errors import Refused
+from planexec.plan.diff import diff
+from planexec.plan.edits import mark_edited
+from planexec.plan.model import Plan
+from planexec.runs.acting import acting, expect_revision, revise_own
+from planexec.runs.privacy import has_model
+from planexec.runs.starting import NO_MODEL, needs_model, typed
+from planexec.runs.workspace import Person
+from planexec.store import Ledger
+from planexec.store.rows import Change, Revision
+
+
+def edit(who: Person, run_id: str, plan: Plan, base: int, reason: str = "") -> None:
+    """Replace revision `base` with `plan`. Raises `Conflict` if that is no longer the current one."""
+    with acting(who, run_id) as ledger:
+        expect_revision(ledger, base)
+        before = current_revision(ledger)
+        needs_model(who, plan, before.plan if before else None)
+        if before:
+            plan = mark_edited(before.plan, plan)
+            if plan == before.plan:
+                return
+            headings = [difference.heading for difference in diff(before.plan, plan)]
+            more = f" and {len(headings) - 3} more" if len(headings) > 3 else ""
+            reason = reason or "; ".join(headings[:3]) + more
+        _reopen(ledger)
+        revise_own(ledger, plan, reason or "From a plan file")
+
+
+def undo_target(who: Person, run_id: str) -> Plan:
+    """The plan that undo would bring back."""
+    with who.store.read(run_id) as ledger:
+        return _parent(ledger).plan
+
+
+def undo(who: Person, run_id: str, base: int) -> None:
+    with acting(who, run_id) as ledger:
+        expect_revision(ledger, base)
+        parent = _parent(ledger)
+        _reopen(ledger)
+        revise_own(ledger, parent.plan, f"Undo: back to revision {parent.number}", parent)
+
+
+def ask_for_change(who: Person, run_id: str, words: str) -> None:
+    """Have the model propose edits. They come to a gate as a diff."""
+    words = typed(words, "Say what you want changed.")
+    if not has_model(who):
+        raise Refused(f"A change in words is drafted by a model, and {NO_MODEL}")
+    with acting(who, run_id) as ledger:
+        if not ledger.run.revision:
+            raise Refused("There is no plan to change yet. Wait for it, or answer the question.")
+        if any(change.text == words for change in measure(ledger).changes):
+            raise Refused("That change has been asked for already, and is waiting.")
+        _reopen(ledger)
+        change = ledger.add(Change(id=secrets.token_hex(6), asked_by=who.name, text=words))
+        ledger.record("change_asked", change=change.id, text=words)
+
+
+def _parent(ledger: Ledger) -> Revision:
+    current = current_revision(ledger)
+    if not current or not current.parent:
+        raise Refused("There is no edit to undo.")
+    return ledger.one(Revision, number=current.parent)
+
+
+def _reopen(ledger: Ledger) -> None:
+    if ledger.run.cancelled:
+        ledger.run.cancelled = False
+        ledger.record("run_reopened")

@@ -1,0 +1,196 @@
+"""Taking in the analyst's files: each is stored once, and parsed once for each way of reading it."""
+
+import glob
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, BinaryIO, NamedTuple
+
+from sqlalchemy import select
+
+from planexec.errors import Refused
+from planexec.plan.edits import free_name
+from planexec.plan.file import MAX_PLAN_BYTES, parse_plan
+from planexec.plan.hashing import digest
+from planexec.plan.model import Input, Plan
+from planexec.plan.reading import Reading
+from planexec.runs.workspace import Person
+from planexec.store import storage_errors
+from planexec.store.rows import Source
+
+if TYPE_CHECKING:
+    import pyarrow as pa
+
+    from planexec.inputs import File, Table
+
+
+class StoredFile(NamedTuple):
+    name: str
+    sha256: str
+
+
+def add_file(who: Person, name: str, stream: BinaryIO) -> StoredFile:
+    with storage_errors():
+        return StoredFile(name, who.store.artifacts.put_file(stream))
+
+
+def add_path(who: Person, path: Path) -> StoredFile:
+    from planexec.inputs import MAX_FILE_BYTES
+
+    with _open(path, MAX_FILE_BYTES) as stream:
+        return add_file(who, path.name, stream)
+
+
+def tables_in(who: Person, files: Iterable[StoredFile]) -> dict[str, Input]:
+    """Every table in these files, each under a name of its own."""
+    inputs: dict[str, Input] = {}
+    for file in dict.fromkeys(files):
+        found = _read_whole(who, file)
+        for source in found:
+            profile = source.profile
+            shares_sheet = sum(other.profile.sheet == profile.sheet for other in found) > 1
+            inputs[free_name(profile.name, inputs)] = Input(
+                file=file.name,
+                sheet=profile.sheet,
+                table=profile.table if shares_sheet else None,
+                source=source.id,
+            )
+    return inputs
+
+
+def stacked(who: Person, files: Sequence[StoredFile]) -> dict[str, Input]:
+    """Files of one shape as one table, with a `source_file` column."""
+    given = _read(who, Input(file=f"*{Path(files[0].name).suffix}"), files, stack=True)
+    return {free_name(source_of(who, given).profile.name, ()): given}
+
+
+def reread(who: Person, given: Input, reading: Reading) -> Input:
+    """The same files, read with the analyst's corrections."""
+    source = source_of(who, given)
+    files = [StoredFile(*file) for file in source.files]
+    return _read(who, given.replace(reading=reading), files, source.stacked)
+
+
+def source_of(who: Person, given: Input) -> Source:
+    with who.store.reading() as session:
+        return session.get_one(Source, given.source)
+
+
+def table_rows(who: Person, content: str, count: int, start: int = 0) -> "pa.Table":
+    with storage_errors():
+        return who.store.artifacts.rows(content, count, start)
+
+
+def load_plan(
+    who: Person, path: Path, instead: Mapping[str, str] | None = None, current: Plan | None = None
+) -> Plan:
+    """A plan file with its inputs read. `instead` names other files for some of them.
+
+    When it revises a run's `current` plan, an input that it declares as before keeps the
+    corrections made since, and the run's own copy if the file was replaced or is gone.
+    """
+    with _open(path, MAX_PLAN_BYTES) as stream:
+        plan = parse_plan(stream.read())
+    instead = instead or {}
+    if unknown := instead.keys() - plan.inputs.keys():
+        known = ", ".join(plan.inputs) or "none"
+        raise Refused(f"The plan has no input named {min(unknown)!r}. Its inputs are: {known}.")
+    inputs = {}
+    for name, given in plan.inputs.items():
+        given = given.replace(replaced=name in instead)
+        folder, pattern = (Path(), instead[name]) if given.replaced else (path.parent, given.file)
+        paths, stack = _find(folder, pattern)
+        before = current.inputs.get(name) if current and not given.replaced else None
+        if before and (before.file, before.sheet, before.table) == (
+            given.file,
+            given.sheet,
+            given.table,
+        ):
+            if "reading" not in plan.inputs[name].model_fields_set:
+                given = given.replace(reading=before.reading)
+            if before.replaced or not paths:
+                inputs[name] = reread(who, before, given.reading)
+                continue
+        if not paths:
+            raise Refused(
+                f"Input {name!r}: there is no file {folder / pattern}. Correct the path (in a plan "
+                "file it is relative to that file), or give one with --input."
+            )
+        inputs[name] = _read(who, given, [add_path(who, found) for found in paths], stack)
+    return plan.replace(inputs=inputs)
+
+
+def _find(folder: Path, pattern: str) -> tuple[list[Path], bool]:
+    """The files that a path or glob names, and whether it was a glob."""
+    path = folder / Path(pattern).expanduser()
+    if path.exists():
+        return [path], False
+    names = glob.glob(str(Path(pattern).expanduser()), root_dir=folder, recursive=True)  # noqa: PTH207
+    # Excel keeps a lock file, ~$name, beside a workbook that is open.
+    found = [folder / name for name in sorted(names) if not Path(name).name.startswith("~$")]
+    return [path for path in found if path.is_file()], True
+
+
+def _open(path: Path, most_bytes: int) -> BinaryIO:
+    try:
+        if path.exists() and not path.is_file():
+            raise Refused(f"{path} is not a file. Name a file instead.")
+        if path.stat().st_size > most_bytes:
+            raise Refused(f"{path} is over the limit of {most_bytes / 10**6:,.0f} MB. Split it.")
+        return path.open("rb")
+    except OSError as error:
+        raise Refused(f"{path} cannot be opened: {error.strerror}. Check the path.") from None
+
+
+def _read_whole(who: Person, file: StoredFile) -> list[Source]:
+    from planexec.inputs import VERSION, read_tables
+
+    batch = digest(VERSION, file)
+    with who.store.reading() as session:
+        query = select(Source).filter_by(batch=batch).order_by(Source.position)
+        if known := list(session.scalars(query)):
+            return known
+    sources = [
+        _source(who, table, [file], id=digest(batch, position), batch=batch, position=position)
+        for position, table in enumerate(read_tables(_on_disk(who, file)))
+    ]
+    return _keep(who, sources)
+
+
+def _read(who: Person, given: Input, files: Sequence[StoredFile], stack: bool) -> Input:
+    from planexec.inputs import VERSION, read_table
+
+    if not stack and given.reading == Reading():
+        fitting = [
+            source
+            for source in _read_whole(who, files[0])
+            if given.sheet in (None, source.profile.sheet)
+            and given.table in (None, source.profile.table)
+        ]
+        if len(fitting) == 1:
+            return given.replace(source=fitting[0].id)
+    reading = given.reading.model_dump(mode="json", exclude_defaults=True)
+    source_id = digest(VERSION, files, given.sheet, given.table, reading, stack)
+    with who.store.reading() as session:
+        known = session.get(Source, source_id)
+    if not known:
+        on_disk = [_on_disk(who, file) for file in files]
+        table = read_table(on_disk, given.sheet, given.table, given.reading, stack)
+        _keep(who, [_source(who, table, files, id=source_id, stacked=stack)])
+    return given.replace(source=source_id)
+
+
+def _on_disk(who: Person, file: StoredFile) -> "File":
+    from planexec.inputs import File
+
+    return File(file.name, who.store.artifacts.file(file.sha256))
+
+
+def _source(who: Person, table: "Table", files: Sequence[StoredFile], **fields: object) -> Source:
+    with storage_errors():
+        content = who.store.artifacts.put_table(table.data)
+    return Source(files=[list(f) for f in files], content=content, profile=table.profile, **fields)
+
+
+def _keep(who: Person, sources: list[Source]) -> list[Source]:
+    with who.store.writing() as session:
+        return [session.merge(source) for source in sources]

@@ -1,0 +1,87 @@
+"""Starting a run."""
+
+import secrets
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from planexec.engine import budgets, records
+from planexec.errors import Refused
+from planexec.plan.model import Input, Plan, Review
+from planexec.runs.privacy import has_model
+from planexec.runs.workspace import Person
+from planexec.store import Ledger
+from planexec.store.rows import Run
+
+MAX_TEXT_LENGTH = 50_000
+NO_MODEL = (
+    "no model is connected. Connect one on the Settings page, or set OPENAI_API_KEY and "
+    "LLM_MODEL (and OPENAI_BASE_URL for another provider) in .env."
+)
+
+
+@dataclass(frozen=True)
+class Options:
+    review: Review | None = None
+    strict: bool = False
+    budget: Mapping[str, float] = field(default_factory=dict)
+
+
+def start_task(who: Person, task: str, inputs: Mapping[str, Input], options: Options) -> str:
+    task = typed(task, "The task is empty. Say what you want to find out.")
+    if not has_model(who):
+        raise Refused(f"A task is planned by a model, and {NO_MODEL}")
+    return _start(who, task, inputs, options, None)
+
+
+def start_plan(who: Person, plan: Plan, options: Options) -> str:
+    """`plan` is one that `load_plan` returned."""
+    needs_model(who, plan)
+    return _start(who, "", {}, options, plan.replace(review=options.review or plan.review))
+
+
+def needs_model(who: Person, plan: Plan, before: Plan | None = None) -> None:
+    """Refuse new work for a model when there is none."""
+    unwritten = [s for s in plan.steps if not s.code and not (before and s in before.steps)]
+    if unwritten and not has_model(who):
+        raise Refused(f"“{unwritten[0].label}” has no code, so it needs a model, and {NO_MODEL}")
+
+
+def typed(text: str, if_empty: str | None = None) -> str:
+    """A person's words, fit to be stored."""
+    text = text.encode(errors="replace").decode().replace("\0", "").strip()
+    if if_empty and not text:
+        raise Refused(if_empty)
+    if len(text) > MAX_TEXT_LENGTH:
+        raise Refused(f"That is over {MAX_TEXT_LENGTH:,} characters. Put data in a file instead.")
+    return text
+
+
+def _start(
+    who: Person, task: str, inputs: Mapping[str, Input], options: Options, plan: Plan | None
+) -> str:
+    settings = who.workspace.settings
+    run = Run(
+        id=secrets.token_hex(5),
+        owner=who.name,
+        task=task,
+        inputs={name: given.model_dump(mode="json") for name, given in inputs.items()},
+        review=options.review or "failures",
+        strict=options.strict,
+        budget=budgets.starting_budget(settings, options.budget),
+    )
+    with who.store.writing() as session:
+        session.add(run)
+        session.flush()
+        ledger = Ledger(session, run.id, who.name)
+        ledger.record(
+            "run_started",
+            task=task,
+            strict=run.strict,
+            budget=run.budget,
+            inputs=records.fingerprints(ledger, inputs),
+        )
+        if plan:
+            records.revise(ledger, plan, "From a plan file", parent=None)
+        records.wake(ledger)
+    who.workspace.worker.wake(run.id)
+    return run.id

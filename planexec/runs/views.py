@@ -1,0 +1,155 @@
+"""What a person can look at."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from sqlalchemy import func, or_, select
+
+from planexec.engine import budgets
+from planexec.engine.progress import Progress, measure
+from planexec.plan.keys import check_key
+from planexec.runs.timeline import CLOSINGS
+from planexec.runs.workspace import Person
+from planexec.store import Ledger, first_break
+from planexec.store.rows import (
+    Attempt,
+    Change,
+    Event,
+    Gate,
+    Result,
+    Revision,
+    Run,
+    RunStatus,
+    Usage,
+    Verdict,
+)
+
+
+@dataclass(frozen=True)
+class RunView:
+    progress: Progress
+    executions: dict[str, int]
+    change_note: str
+    """Why the last request for a change came to nothing, if it did and the plan has stood since."""
+    error: str
+
+    @property
+    def run(self) -> Run:
+        return self.progress.run
+
+    @property
+    def status(self) -> RunStatus:
+        return status_of(self.run)
+
+    @property
+    def seconds(self) -> float:
+        return budgets.seconds_worked(self.run)
+
+
+@dataclass(frozen=True)
+class StepDetail:
+    result: Result | None
+    """The accepted result, or else the one under review."""
+    verdicts: list[Verdict]
+    attempts: list[tuple[Attempt, Result | None]]
+    usage: list[Usage]
+
+
+def status_of(run: Run) -> RunStatus:
+    return "cancelled" if run.cancelled else run.status
+
+
+def view(who: Person, run_id: str) -> RunView:
+    with who.store.read(run_id) as ledger:
+        progress = measure(ledger)
+        counts = select(Attempt.step, func.count()).filter_by(run=run_id).group_by(Attempt.step)
+        return RunView(
+            progress=progress,
+            executions={step: count for step, count in ledger.session.execute(counts)},
+            change_note=_change_note(ledger, progress),
+            error=ledger.run.error or who.workspace.worker.trouble.get(run_id, ""),
+        )
+
+
+def _change_note(ledger: Ledger, progress: Progress) -> str:
+    change = next(reversed(ledger.all(Change)), None)
+    if not change or not progress.revision or change.at < progress.revision.at:
+        return ""
+    if change.state not in ("empty", "loop") or (
+        change.trigger and change.trigger not in progress.standing
+    ):
+        return ""
+    return f"The model {CLOSINGS[change.state]}. {change.reason}".strip()
+
+
+def version(who: Person, run_id: str) -> tuple[int, RunStatus]:
+    """Differs whenever anything about the run does."""
+    with who.store.read(run_id) as ledger:
+        return ledger.run.version, ledger.run.status
+
+
+def step_detail(who: Person, progress: Progress, step_id: str) -> StepDetail:
+    now = progress.steps[step_id]
+    with who.store.read(progress.run.id) as ledger:
+        results = {result.id: result for result in ledger.all(Result, step=step_id)}
+        latest = [r for r in results.values() if (r.key, r.generation) == (now.key, now.generation)]
+        result = now.result if now.status == "done" else next(reversed(latest), now.result)
+        current = {check_key(progress.plan, check) for check in now.step.checks}
+        verdicts = ledger.all(Verdict, result=result.id) if result else []
+        return StepDetail(
+            result=result,
+            verdicts=[v for v in verdicts if v.source != "plan" or v.check in current],
+            attempts=[(a, results.get(a.result or "")) for a in ledger.all(Attempt, step=step_id)],
+            usage=ledger.all(Usage, step=step_id),
+        )
+
+
+def stored_result(who: Person, run_id: str, result_id: str) -> Result:
+    with who.store.read(run_id) as ledger:
+        return ledger.one(Result, id=result_id)
+
+
+def history(
+    who: Person, words: str = "", count: int | None = None, start: int = 0
+) -> Sequence[Run]:
+    """Newest first."""
+    query = select(Run).order_by(Run.created_at.desc()).offset(start).limit(count)
+    for word in words.split():
+        fields = (Run.task, Run.goal, Run.owner, Run.id)
+        query = query.where(or_(*(field.icontains(word, autoescape=True) for field in fields)))
+    with who.store.reading() as session:
+        return session.scalars(query).all()
+
+
+def inbox(who: Person, count: int | None = None) -> list[tuple[Gate, Run]]:
+    """Every open gate, the longest waiting first."""
+    query = select(Gate, Run).join(Run).where(Gate.state == "open").order_by(Gate.at).limit(count)
+    with who.store.reading() as session:
+        return [(gate, run) for gate, run in session.execute(query)]
+
+
+def inbox_count(who: Person) -> int:
+    with who.store.reading() as session:
+        return session.scalar(select(func.count()).where(Gate.state == "open")) or 0
+
+
+def gate_of(who: Person, run_id: str, gate_id: str) -> Gate | None:
+    with who.store.read(run_id) as ledger:
+        return ledger.get(Gate, id=gate_id)
+
+
+def revisions(who: Person, run_id: str) -> list[Revision]:
+    with who.store.read(run_id) as ledger:
+        return ledger.all(Revision)
+
+
+def record(who: Person, run_id: str) -> tuple[list[Event], int | None]:
+    """A run's events, and the number of the first that breaks the chain, if one does."""
+    with who.store.read(run_id) as ledger:
+        events = ledger.all(Event)
+        return events, first_break(ledger.run, events)
+
+
+def events_after(who: Person, run_id: str, number: int) -> list[Event]:
+    with who.store.read(run_id) as ledger:
+        return ledger.all(Event, Event.number > number)
