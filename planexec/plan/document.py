@@ -75,6 +75,13 @@ class Block(_Stored):
     data: list[dict[str, Any]] = []
     """A chart's spec and rows."""
 
+    def figure_ids(self) -> Iterator[str]:
+        """The figures in this block and those inside it, in reading order."""
+        for spans in (self.spans, *(cell for row in self.cells for cell in row)):
+            yield from (span.figure for span in spans if span.figure)
+        for child in self.children:
+            yield from child.figure_ids()
+
 
 class Document(_Stored):
     text: str = ""

@@ -5,12 +5,14 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 
 from planexec.errors import Refused
-from planexec.plan.document import Block, Document, Figure, Span, walk
+from planexec.plan.document import Block, Document, Figure, Span
 from planexec.plan.references import Malformed, Reference, quote_name, split_template
 from planexec.report import draft
+from planexec.report.evidence import FROM_A_MODEL, Evidence
 from planexec.report.markdown import escape, to_markdown
 from planexec.report.placing import Prose, Table, Value, resolve
-from planexec.report.results import Source, open_results
+from planexec.report.results import Result, Source, open_results
+from planexec.report.tracing import Tracer, written_text
 
 MAX_TEMPLATE = 200_000
 MAX_REFERENCES = 5000
@@ -35,17 +37,17 @@ def render(
             f"A report has at most {MAX_TEMPLATE:,} characters and {MAX_REFERENCES:,} references. "
             "Place whole tables with {{ step }} instead of listing their cells."
         )
-    filler = _Filler(sources, parameters)
+    filler = _Filler(open_results(sources), parameters)
     parts = split_template(draft.clean(template), partial)
     slotted = "".join(part if isinstance(part, str) else filler.slot(part) for part in parts)
     blocks = filler.fill(draft.parse(slotted))
-    figures = [
-        filler.figures[span.figure]
-        for block in walk(blocks)
-        for spans in (block.spans, *(cell for row in block.cells for cell in row))
-        for span in spans
-        if span.figure
-    ]
+    evidence = Evidence(filler.results, parameters, task, written_text(blocks))
+    for figure_id, value in filler.values.items():
+        figure = filler.figures[figure_id]
+        if figure.step and evidence.is_from_prose(figure.step, value):
+            figure.source, figure.note = "unverified", FROM_A_MODEL
+    Tracer(evidence, filler.enter).trace(blocks)
+    figures = [filler.figures[name] for block in blocks for name in block.figure_ids()]
     unverified = {figure.id: figure.text for figure in figures if figure.source == "unverified"}
     return Document(
         text=to_markdown(blocks, unverified),
@@ -67,10 +69,12 @@ def plain_template(names_and_titles: Sequence[tuple[str, str]]) -> str:
 class _Filler:
     """Puts what references stand for into the blocks, and keeps the register of figures."""
 
-    def __init__(self, sources: Mapping[str, Source], parameters: Mapping[str, object]) -> None:
-        self.results = open_results(sources)
+    def __init__(self, results: Mapping[str, Result], parameters: Mapping[str, object]) -> None:
+        self.results = results
         self.parameters = parameters
         self.figures: dict[str, Figure] = {}
+        self.values: dict[str, object] = {}
+        """The cell behind each figure that was filled in."""
         self.broken: list[str] = []
         self._slots: list[Value | Table | Prose | None] = []
         self._uses: Counter[str] = Counter()
@@ -148,7 +152,7 @@ class _Filler:
         if slot is None:
             return Span(text=NOT_AVAILABLE, styles=around.styles, broken=True)
         if isinstance(slot, Value):
-            return Span(text=slot.figure.text, styles=around.styles, figure=self.enter(slot.figure))
+            return self._span(slot).model_copy(update={"styles": around.styles})
         if isinstance(slot, Prose):
             return Block(
                 kind="prose",
@@ -159,12 +163,14 @@ class _Filler:
             )
         slot.block.cells = [
             [[Span(text=name)] for name in slot.header],
-            *(
-                [[Span(text=cell.figure.text, figure=self.enter(cell.figure))] for cell in row]
-                for row in slot.rows
-            ),
+            *([[self._span(cell)] for cell in row] for row in slot.rows),
         ]
         return slot.block
+
+    def _span(self, value: Value) -> Span:
+        figure_id = self.enter(value.figure)
+        self.values[figure_id] = value.raw
+        return Span(text=value.figure.text, figure=figure_id)
 
 
 def _says_something(block: Block) -> bool:

@@ -1,11 +1,79 @@
 """A report on the page."""
 
+import hashlib
+import json
+from collections.abc import Iterator
+from functools import partial
+from importlib.resources import files
+from typing import Any
+
 import streamlit as st
 
-from planexec.plan.document import Document, Figure
+from planexec.plan.document import Block, Document, Figure, walk
+from planexec.ui.chart import show_chart
+
+_ASSETS = files("planexec.ui")
+_draw = st.components.v2.component(
+    "planexec_document",
+    html="<article></article>",
+    css=(_ASSETS / "document.css").read_text("utf-8"),
+    js=(_ASSETS / "document.js").read_text("utf-8"),
+)
 
 
 def show_document(document: Document, key: str) -> Figure | None:
-    """Draw the report, and return the figure that the reader has selected."""
-    st.text(document.text)
-    return document.figure(st.session_state.get(f"{key}-figure"))
+    """Draw the report, and return the figure that the reader has selected.
+
+    The selected figure's id is kept in `st.session_state[f"{key}-figure"]`.
+    """
+    selection = f"{key}-figure"
+    figures = {figure.id: figure for figure in document.figures}
+    # Component keys may not hold "__", which a step's name may.
+    prefix = "document-" + hashlib.sha256(key.encode()).hexdigest()[:12]
+    with st.container(gap="xsmall"):
+        for number, (blocks, chart) in enumerate(_parts(document.blocks)):
+            part = f"{prefix}-{number}"
+            if blocks:
+                _draw(
+                    key=part,
+                    data={
+                        "content": _content(blocks, figures),
+                        "selected": st.session_state.get(selection),
+                    },
+                    on_picked_change=partial(_remember, part, selection),
+                )
+            if chart:
+                show_chart(chart.spec, chart.data, f"{part}-chart")
+    return figures.get(st.session_state.get(selection, ""))
+
+
+def _remember(part: str, selection: str) -> None:
+    if picked := st.session_state[part].get("picked"):
+        st.session_state[selection] = str(picked["id"] or "")
+
+
+def _parts(blocks: list[Block]) -> Iterator[tuple[list[Block], Block | None]]:
+    """Runs of text, each with the chart after it. A chart's data opens the next run."""
+    run: list[Block] = []
+    for block in blocks:
+        if block.kind != "chart":
+            run.append(block)
+        for chart in (inner for inner in walk([block]) if inner.kind == "chart"):
+            yield run, chart
+            run = [chart]
+    yield run, None
+
+
+def _content(blocks: list[Block], figures: dict[str, Figure]) -> str:
+    """One string, so that the browser can tell cheaply that there is nothing to redraw."""
+    notes: dict[str, Any] = {
+        figure.id: {
+            "unverified": figure.source == "unverified",
+            "hint": figure.note or f"{figure.label} = {figure.value[:200]}",
+        }
+        for block in blocks
+        for figure_id in block.figure_ids()
+        for figure in [figures[figure_id]]
+    }
+    shown = [block.model_dump(exclude={"data", "spec"}, exclude_defaults=True) for block in blocks]
+    return json.dumps({"blocks": shown, "figures": notes}, ensure_ascii=False)

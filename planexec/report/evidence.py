@@ -1,0 +1,219 @@
+"""The source of a figure that was written as plain text, if it has one."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from functools import cached_property
+
+from planexec.plan.document import Figure
+from planexec.report.binding import Mention
+from planexec.report.matching import Claim, Measure
+from planexec.report.names import Names
+from planexec.report.numerals import Numeral, numerals_in
+from planexec.report.placing import cell_figure, parameter_figure
+from planexec.report.results import Result
+from planexec.report.rows import Facet, RowIndex, label_key
+from planexec.report.sentence import Sentence
+from planexec.report.values import as_number
+
+NO_SOURCE = "No result, parameter or part of the task has this value."
+NOT_THIS_ROW = "It does not match the row named here."
+NO_ROW = "It matches no single result, and the sentence does not name one row of a table."
+FROM_A_MODEL = "A model wrote this number; no code computed it."
+
+_ROWS = re.compile(
+    r" (?:\w+ )?(?:rows|records|entries|results|groups|items|lines|categories)\b| ?[行条项个种类]"
+)
+_COUNTS = re.compile(
+    r"\b(?:all|across|among|of(?: the)?|there (?:are|were)) $|[共有] ?$", re.IGNORECASE
+)
+_IS = r"(?: (?:was|were|is|are|of|at|reached|total+ed|came to|stood at))?[:为是达到]{0,2} ?(?:about |约)?"
+
+
+@dataclass(frozen=True)
+class _Pick:
+    index: RowIndex
+    named: dict[Facet, Mention]
+    row: int | None
+
+
+class Evidence:
+    def __init__(
+        self,
+        results: Mapping[str, Result],
+        parameters: Mapping[str, object],
+        task: str,
+        report: Sequence[str],
+    ) -> None:
+        self._results = results
+        self._parameters = parameters
+        self._task = task
+        self._report = report
+        self._prose: dict[tuple[str, ...], set[Decimal]] = {}
+
+    @cached_property
+    def _indexes(self) -> list[RowIndex]:
+        results = [result for result in self._results.values() if result.source.kind != "think"]
+        # A chart repeats the cells of the step that computed them, which is the better source.
+        results.sort(key=lambda result: result.source.kind == "chart")
+        return [RowIndex(result, self._report) for result in results]
+
+    @cached_property
+    def names(self) -> Names:
+        return Names(self._indexes)
+
+    @cached_property
+    def _asked(self) -> list[Numeral]:
+        return numerals_in(self._task)
+
+    def is_from_prose(self, step: str, value: object) -> bool:
+        """Whether a cell only repeats a number that a `think` step upstream wrote."""
+        prose = self._results[step].source.prose
+        if not prose:
+            return False
+        if prose not in self._prose:
+            found = [numeral for text in prose for numeral in numerals_in(text)]
+            self._prose[prose] = {n.value / n.scale for n in found} | {n.value for n in found}
+            self._prose[prose] |= {n.value / 100 for n in found if n.percent}
+        return any(abs(number) in self._prose[prose] for number, _ in _numbers(value, ""))
+
+    def trace(self, sentence: Sentence, numeral: Numeral, text: str) -> Figure:
+        place = (numeral.start, numeral.end)
+        before = sentence.text[max(0, numeral.start - 80) : numeral.start]
+        plain = Claim(numeral, before, sentence.text[numeral.end : numeral.end + 40])
+        claim = plain.under(sentence.header) if sentence.header else plain
+        picks = []
+        for index in self._indexes:
+            named = sentence.named(index, place)
+            row = 0 if index.result.count == 1 else index.pick(named, sentence.hints(index))
+            picks.append(_Pick(index, named, row))
+        tables = [pick for pick in picks if pick.index.result.count > 1 and pick.row is not None]
+        owners = [p for p in tables if any(sentence.owns(m, place) for m in p.named.values())]
+        note = NOT_THIS_ROW if tables else NO_SOURCE
+        if not tables and any(pick.index.result.count > 1 for pick in picks):
+            note = NO_ROW
+        for pick in sorted(picks, key=lambda pick: -len(pick.named)):
+            if pick.row is None:
+                continue
+            result, row = pick.index.result, pick.index.rows[pick.row]
+            for column in _columns(pick, claim, sentence.header):
+                if _is_about_another(pick, column, tables, owners):
+                    continue
+                if self.is_from_prose(result.step, row[column]):
+                    note = FROM_A_MODEL
+                    continue
+                figure = cell_figure(result, pick.row, row, column, text)
+                return figure.model_copy(update={"source": "match"})
+        found = self._given(claim, text, bool(owners)) or self._count(plain, text, bool(owners))
+        return found or Figure(text=text, source="unverified", note=note)
+
+    def _given(self, claim: Claim, text: str, owned: bool) -> Figure | None:
+        """A parameter or a number in the task. Neither can stand in for a row's own value."""
+        around = (claim.before + claim.after).lower()
+        for name, value in self._parameters.items():
+            if owned and not any(word in around for word in _words(name)):
+                continue
+            if any(claim.states(*reading) for reading in _numbers(value, name)):
+                return parameter_figure(name, value, text)
+        for asked in self._asked:
+            same = (asked.value, asked.percent) == (claim.numeral.value, claim.numeral.percent)
+            unit = self._task[asked.end :][:3].strip(" -")
+            if same and (not owned or (unit.isalpha() and claim.after[:3].strip(" -") == unit)):
+                value = self._task[asked.start : asked.end]
+                return Figure(text=text, source="task", label="The task", value=value)
+        return None
+
+    def _count(self, claim: Claim, text: str, owned: bool) -> Figure | None:
+        if claim.numeral.percent or claim.numeral.sign or not text[:1].isalnum():
+            return None
+        near = " ".join(
+            [*claim.after.lower().split()[:2], *re.findall(r"(\w+): $", claim.before.lower())]
+        )
+        counted = _ROWS.match(claim.after) or _COUNTS.search(claim.before)
+        for index in self._indexes:
+            result = index.result
+            words = _words(" ".join([result.step, result.title, *result.labels]))
+            if owned or not (counted or any(word in near for word in words)):
+                continue
+            if claim.states(Decimal(result.count), Measure("", Decimal(result.count))):
+                return Figure(
+                    text=text,
+                    source="row_count",
+                    step=result.step,
+                    label=f"{result.title} · number of rows",
+                    value=str(result.count),
+                )
+        return None
+
+
+def _words(name: str) -> list[str]:
+    """The stems of a name's words."""
+    return [
+        word[:5].rstrip("sy") for word in re.findall(r"[a-z]{3,}|[\u4e00-\u9fff]{2}", name.lower())
+    ]
+
+
+def _numbers(value: object, name: str) -> Iterator[tuple[Decimal, Measure]]:
+    """The numbers in a cell or parameter, which may be text such as "12.5%" or a list."""
+    if (number := as_number(value)) is not None:
+        yield number, Measure(name, abs(number))
+    elif isinstance(value, str | list | tuple | dict):
+        for numeral in numerals_in(str(value)[:2000]):
+            measure = (
+                Measure("%", Decimal(100)) if numeral.percent else Measure(name, numeral.value)
+            )
+            yield numeral.value * (numeral.sign or 1), measure
+
+
+def _columns(pick: _Pick, claim: Claim, header: str) -> list[str]:
+    """The columns of the picked row that the figure states, unless it names another column."""
+    assert pick.row is not None
+    measures = pick.index.measures
+    stated = []
+    for name, value in pick.index.rows[pick.row].items():
+        if name not in measures and name in pick.index.result.labels and not isinstance(value, str):
+            continue
+        if any(claim.states(n, measures.get(name, m)) for n, m in _numbers(value, name)):
+            stated.append(name)
+    called = [name for name in measures if stated and _calls(claim, header, label_key(name))]
+    if not called or (
+        claim.numeral.percent and not any(measures[n].largest <= 100 for n in called)
+    ):
+        return stated
+    longest = label_key(max(called, key=len))
+    return [n for n in stated if n in called and len(n) >= len(longest)] or [
+        name for name in stated if name not in called and longest in label_key(name)
+    ]
+
+
+def _calls(claim: Claim, header: str, name: str) -> bool:
+    """Whether the figure is called by this column's name: "revenue was 100", "12 orders"."""
+    if header:
+        return label_key(re.sub(r"\(.*", "", header)) == name
+    word = re.escape(name)
+    before = re.search(rf"(?<![a-z]){word}{_IS}$", claim.before.lower())
+    after = not claim.numeral.percent and re.match(rf" {word}\b(?! per| each)", claim.after.lower())
+    return bool(before or after)
+
+
+def _is_about_another(pick: _Pick, column: str, tables: list[_Pick], owners: list[_Pick]) -> bool:
+    """Catches "South sold 100" where 100 is the best region's, or all regions', figure."""
+    result = pick.index.result
+    if result.count == 1:
+        own = {key for keys in pick.index.facets.values() for key in keys}
+        for table in tables:
+            rivals = {f: m for f, m in table.named.items() if own & table.index.facets[f].keys()}
+            if any(mention.key not in own for mention in rivals.values()):
+                return True
+    mine = {mention.key for mention in pick.named.values()}
+    about = label_key(f"{result.step} {result.title} {column}")
+    return any(
+        re.sub("^(?:total|sum)_|^总", "", column) in table.index.measures
+        and mine < {mention.key for mention in table.named.values()}
+        and any(
+            not m.part and m.key not in mine and str(m.key) not in about
+            for m in table.named.values()
+        )
+        for table in owners
+    )
