@@ -24,6 +24,7 @@ class Reply:
     """Characters in a chunk: 16 with a delay, otherwise 256."""
     reasoning: str = ""
     usage: bool = True
+    prompt_tokens: int | None = None
     stream: bool | None = None
     """Overrides what the request asked for."""
 
@@ -102,7 +103,8 @@ class _Handler(BaseHTTPRequestHandler):
         text = reply.content
         if not isinstance(text, str):
             text = json.dumps(text, ensure_ascii=False)
-        read = _tokens("".join(message["content"] for message in body["messages"]))
+        prompt = "".join(message["content"] for message in body["messages"])
+        read = reply.prompt_tokens or _tokens(prompt)
         written = _tokens(reply.reasoning + text)
         counts = {"prompt_tokens": read, "completion_tokens": written}
         usage = {"usage": counts | {"total_tokens": read + written}} if reply.usage else {}

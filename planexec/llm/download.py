@@ -55,7 +55,7 @@ def download(
         size, checksum = _describe(client, url)
         path.parent.mkdir(parents=True, exist_ok=True)
         partial = path.with_suffix(".part")
-        with FileLock(path.with_suffix(".lock"), timeout=0):
+        with FileLock(path.with_suffix(".lock"), timeout=3):
             if path.is_file():
                 return
             partial.touch()

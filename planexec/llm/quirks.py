@@ -105,7 +105,8 @@ class Quirks:
         if sent["type"] == "json_object":
             return replace(self, json_object=False)
         # One schema that a provider cannot compile says nothing about the others.
-        if re.search("invalid schema|grammar|conversion", said) and len(self.bad_schemas) < 100:
+        only_this = not said or re.search("invalid schema|grammar|conversion", said.lower())
+        if only_this and len(self.bad_schemas) < 100:
             return replace(self, bad_schemas=self.bad_schemas | {_digest(request.json_schema)})
         return replace(self, json_schema=False)
 

@@ -13,7 +13,7 @@ _OPENING = re.compile(r"\s*<(think|thinking|reasoning)>")
 # Some chat templates put the opening tag in the prompt, so only the closing one is written.
 _LONE_CLOSING = re.compile(r"^</think>|</think>\n\n", re.MULTILINE)
 _OBJECT_START = re.compile(r"""\{\s*(["'}]|\w+\s*:)""")
-_STRING_OR_BRACE = re.compile(r'"(?:[^"\\]|\\.)*+"|[{}]', re.DOTALL)
+_STRING_OR_BRACE = re.compile(r'"(?:[^"\\]|\\.)*+"?|[{}]', re.DOTALL)
 _SHOWN_ERRORS = 8
 
 

@@ -26,7 +26,7 @@ from planexec.llm.progress import Progress
 
 CONNECT_SECONDS = 5
 _HEADERS = {"host", "accept", "accept-encoding", "connection", "content-length", "content-type"}
-_HEADERS |= {"authorization", "user-agent"}
+_HEADERS |= {"authorization", "user-agent", "x-stainless-raw-response"}
 _OPENAI_HEADERS = {"openai-organization", "openai-project"}
 
 _loop = asyncio.new_event_loop()

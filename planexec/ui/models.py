@@ -65,14 +65,14 @@ def _provider_form(settings: Settings, current: Connection) -> None:
     st.caption(plain(preset.hint))
     shown = main if preset is known and main.address else _suggestion(settings, preset)
     # Each provider has its own fields, so that a key typed for one is not left in another's.
-    choices = {MAIN: _fields(settings, MAIN, shown, preset.name, stacked=True)}
+    choices = {MAIN: _fields(settings, MAIN, shown, preset.name)}
     # Another provider would not know the names of this one's models.
     others = {
         slot: choice if preset is known or choice.address else Choice()
         for slot, choice in current.models.items()
     }
     with st.expander("A different model for some jobs"):
-        st.caption("Leave a name blank to use the main model, or an address for the main address.")
+        st.caption("Blank fields use the main model, address and key.")
         for role, job in JOBS.items():
             st.markdown(job)
             choices[role] = _fields(settings, role, others[role], preset.name)
@@ -102,13 +102,11 @@ def _suggestion(settings: Settings, preset: Preset) -> Choice:
     return Choice(settings.outside.get("LLM_MODEL", preset.model), preset.address)
 
 
-def _fields(
-    settings: Settings, slot: str, shown: Choice, provider: str, stacked: bool = False
-) -> Choice:
+def _fields(settings: Settings, slot: str, shown: Choice, provider: str) -> Choice:
     names, fixed = models.setting_names(slot), settings.outside
     owner = "" if slot == MAIN else f"{slot.capitalize()} "
-    places = [st.container()] * 3 if stacked else st.columns(3)
-    address = places[0 if stacked else 1].text_input(
+    places = [st.container()] * 3 if slot == MAIN else st.columns(3)
+    address = places[1].text_input(
         f"{owner}address".capitalize(),
         shown.address,
         key=_key(f"{provider}-{slot}-address"),
