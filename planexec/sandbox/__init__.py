@@ -10,6 +10,7 @@ from planexec.sandbox.outcome import (
     Parameters,
     Tables,
 )
+from planexec.sandbox.query import query_problem, quote_name
 
 __all__ = [
     "Asked",
@@ -20,4 +21,6 @@ __all__ = [
     "Parameters",
     "Sandbox",
     "Tables",
+    "query_problem",
+    "quote_name",
 ]

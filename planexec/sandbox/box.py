@@ -27,6 +27,7 @@ class Sandbox:
 
     def warm(self) -> None:
         """Get ready in the background, so that the first step does not wait."""
+        self._databases.warm()
         self._interpreters.warm()
 
     def close(self) -> None:

@@ -1,32 +1,12 @@
 """Starts the warm process, and asks it for one child a step."""
 
-import os
 import socket
 import subprocess
-import sys
 import threading
 from collections.abc import Sequence
 from contextlib import suppress
-from pathlib import Path
 
-# `inside` is imported under its own name, so that step code shares no module with the product.
-START = (
-    "import sys; sys.path += [*sys.argv[3:], sys.argv[1]]; from inside.server import serve; "
-    "sys.path.pop(); serve(sys.argv[2].split())"
-)
-ENVIRONMENT = {
-    "PYTHONHASHSEED": "0",
-    "PYTHONUTF8": "1",
-    # One thread gives the same sums on every run, and leaves the other cores to other steps.
-    "OMP_NUM_THREADS": "1",
-    "OPENBLAS_NUM_THREADS": "1",
-    "MKL_NUM_THREADS": "1",
-    "JOBLIB_MULTIPROCESSING": "0",
-    # The default allocators reserve gigabytes, which would count towards the memory limit.
-    "ARROW_DEFAULT_MEMORY_POOL": "system",
-    "MALLOC_ARENA_MAX": "1",
-}
-INHERITED = ("TZ", "LD_LIBRARY_PATH")
+from planexec.sandbox import interpreter
 
 
 class Child:
@@ -65,17 +45,9 @@ class Launcher:
 
     def _spawn(self) -> tuple[subprocess.Popen[bytes], socket.socket]:
         ours, theirs = socket.socketpair()
-        packages = [path for path in sys.path if path.endswith(("site-packages", "dist-packages"))]
-        arguments = [str(Path(__file__).parent), " ".join(self._preload), *packages]
         with theirs:
-            process = subprocess.Popen(
-                [sys.executable, "-s", "-P", "-c", START, *arguments],
-                stdin=theirs,
-                stdout=subprocess.DEVNULL,
-                env=ENVIRONMENT
-                | {name: os.environ[name] for name in os.environ.keys() & INHERITED},
-                cwd="/",
-                start_new_session=True,
+            process = interpreter.start(
+                "server", *self._preload, stdin=theirs, stdout=subprocess.DEVNULL, cwd="/"
             )
         return process, ours
 

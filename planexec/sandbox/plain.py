@@ -6,6 +6,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from pyarrow import types
 
+from planexec.sandbox.outcome import CodeError
+
 SECONDS_A_DAY = 86_400
 
 
@@ -46,10 +48,10 @@ def _plain(column: pa.ChunkedArray) -> pa.ChunkedArray:
         column = column.cast(pa.float64())
         return pc.if_else(pc.is_nan(column), None, column)
     if types.is_date(kind):
-        return column.cast(pa.date32(), safe=False)
+        return _on_the_calendar(column.cast(pa.date32(), safe=False))
     if types.is_timestamp(kind):
         local = pc.local_timestamp(column) if kind.tz else column
-        return local.cast(pa.timestamp("us"), safe=False)
+        return _on_the_calendar(local.cast(pa.timestamp("us"), safe=False))
     if types.is_duration(kind):
         ticks = {"s": 1, "ms": 1e3, "us": 1e6, "ns": 1e9}[kind.unit]
         return pc.divide(_plain(column.cast(pa.int64())).cast("f8", False), ticks * SECONDS_A_DAY)
@@ -58,6 +60,15 @@ def _plain(column: pa.ChunkedArray) -> pa.ChunkedArray:
     if kind in (pa.string(), pa.large_string(), pa.string_view(), pa.null()):
         return column.cast(pa.string())
     return pa.chunked_array([[_text(value) for value in column.to_pylist()]], pa.string())
+
+
+def _on_the_calendar(column: pa.ChunkedArray) -> pa.ChunkedArray:
+    try:
+        pc.min_max(column).as_py()
+    except (OverflowError, ValueError):
+        message = "The result holds a date outside the years 1 to 9999."
+        raise CodeError.plain("error", message) from None
+    return column
 
 
 def _days(span: pa.MonthDayNano | None) -> float | None:

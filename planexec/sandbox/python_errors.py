@@ -72,7 +72,10 @@ def explain(failure: dict[str, Any], code: str) -> CodeError:
     kind, text, name = (str(failure.get(part) or "") for part in ("type", "text", "name"))
     place = _place(code, failure.get("line"))
     written = bool(name) and name in code
-    if isinstance(columns := failure.get("columns"), list):
+    called = failure.get("attribute") and f".{name}(" in code
+    said = f"{kind}: {PATH.sub('', text[:LONGEST])}".strip(": ")
+    hint = next((f"\n{hint}" for sign, hint in HINTS.items() if re.search(sign, said)), "")
+    if isinstance(columns := failure.get("columns"), list) and not called and not hint:
         known = ", ".join(map(str, columns))[:LONGEST]
         return CodeError(
             "missing_column",
@@ -80,8 +83,8 @@ def explain(failure: dict[str, Any], code: str) -> CodeError:
             place + (f"There is no column named {name!r}." if written else "A column is missing."),
             name,
         )
-    said = f"{kind}: {PATH.sub('', text[:LONGEST])}".strip(": ")
-    hint = next((f"\n{hint}" for sign, hint in HINTS.items() if re.search(sign, said)), "")
+    if kind == "ChainedAssignmentError":
+        said = kind
     if kind in ("NoResult", "Unstorable"):
         return CodeError("error", f"{text[:LONGEST]}{hint}".strip(), hint.strip())
     safe = kind if kind in LIBRARY_ERRORS or hasattr(builtins, kind) else "Error"

@@ -3,6 +3,7 @@
 import errno
 import functools
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import date, datetime
 from itertools import pairwise
@@ -34,15 +35,11 @@ def quote_name(name: str) -> str:
     return '"' + name.replace('"', '""') + '"'
 
 
-def quote_text(text: str) -> str:
-    return "'" + text.replace("'", "''") + "'"
-
-
 def query_problem(sql: str) -> CodeError | None:
     """Why this text is not exactly one query that only reads. No table is looked at."""
     with _parser().cursor() as parser:
         try:
-            statements = parser.extract_statements(sql)
+            statements = parser.extract_statements(_fill(sql, lambda name: "0"))
         except (duckdb.Error, TypeError) as error:
             return CodeError.plain("error", str(error)[:LONGEST])
     words = [token.text.lower() for token in _tokens(sql)]
@@ -95,21 +92,29 @@ def _tokens(sql: str) -> list[Token]:
 def bind(sql: str, parameters: Parameters) -> str:
     """Put each `$name` in as a literal, since DuckDB takes no bound values under a PIVOT."""
     values = {name.lower(): value for name, value in parameters.items()} | dict(parameters)
+
+    def literal(name: str) -> str:
+        if (value := values.get(name, values.get(name.lower()))) is None:
+            known = ", ".join(f"${known}" for known in parameters) or "none"
+            raise CodeError.plain(
+                "error", f"${name} is not a parameter of the plan. It has: {known}."
+            )
+        return _literal(value)
+
+    return _fill(sql, literal)
+
+
+def _fill(sql: str, literal: Callable[[str], str]) -> str:
     raw = sql.encode()
     for sign, name in reversed(list(pairwise(_tokens(sql)))):
         if sign.text == "$":
-            if (value := values.get(name.text, values.get(name.text.lower()))) is None:
-                known = ", ".join(f"${known}" for known in parameters) or "none"
-                raise CodeError.plain(
-                    "error", f"${name.text} is not a parameter of the plan. It has: {known}."
-                )
-            raw = raw[: sign.start] + f" ({_literal(value)})".encode() + raw[name.end :]
+            raw = raw[: sign.start] + f"({literal(name.text)})".encode() + raw[name.end :]
     return raw.decode()
 
 
 def _literal(value: str | float | date) -> str:
     if isinstance(value, str):
-        return quote_text(value)
+        return "'" + value.replace("'", "''") + "'"
     if isinstance(value, date):
         return f"{'TIMESTAMP' if isinstance(value, datetime) else 'DATE'} '{value}'"
     return f"'{value!r}'::DOUBLE" if isinstance(value, float) else str(value)
@@ -120,7 +125,7 @@ def explain(error: str, error_without_rows: str, tables: Tables) -> Exception:
     if error.startswith("IO Error") and re.search("No space left|not enough space|quota", error):
         return OSError(errno.ENOSPC, "No space left on device")
     if re.match("Permission Error|Catalog Error: Table with name", error_without_rows):
-        first = error_without_rows.split("\n")[0]
+        first = error_without_rows.split("\n")[0].rstrip("!") + "."
         return CodeError.plain("error", f"{first} The tables are: {', '.join(tables) or 'none'}.")
     if error_without_rows:
         safe = error_without_rows[:LONGEST].strip()

@@ -1,101 +1,94 @@
-"""Runs one query in a DuckDB database that can read its own folder and nothing else."""
+"""Runs queries in database processes, which can be killed and are otherwise reused."""
 
+import json
 import os
 import shutil
+import subprocess
 import tempfile
 import threading
 import time
 from concurrent.futures import Future, wait
+from contextlib import suppress
 from pathlib import Path
+from typing import IO, cast
 
-import duckdb
 import pyarrow as pa
 
-from planexec.sandbox.outcome import MB, POLL_SECONDS, Limits, Parameters, Tables
+from planexec.errors import Stopped
+from planexec.sandbox import interpreter
+from planexec.sandbox.outcome import POLL_SECONDS, CodeError, Limits, Parameters, Tables
 from planexec.sandbox.plain import plain_table
-from planexec.sandbox.query import bind, explain, query_problem, quote_name, quote_text
+from planexec.sandbox.query import bind, explain, query_problem, quote_name
 
-MOST_IDLE = 10
-BATCH_ROWS = 16_384
+MOST_IDLE = 4
+# Most queries end sooner than another process could start, so a new one waits this long first.
+PATIENCE_SECONDS = 0.3
 
 
 class Database:
-    """Serves one query at a time. Opening one costs more than a small query, so it is reused."""
+    """One process. A query's tables are linked into its folder for as long as the query runs."""
 
     def __init__(self, scratch: Path, limits: Limits) -> None:
         scratch.mkdir(parents=True, exist_ok=True)
         self._limits = limits
         self._folder = Path(tempfile.mkdtemp(prefix="sql-", dir=scratch))
-        self._root = duckdb.connect(
-            config={
-                # With more threads, row order and the last digits of sums change from run to run.
-                "threads": 1,
-                "memory_limit": f"{limits.memory_mb}MiB",
-                "temp_directory": str(self._folder / "spill"),
-                "max_temp_directory_size": f"{4 * limits.memory_mb}MiB",
-                "autoinstall_known_extensions": False,
-                "autoload_known_extensions": False,
-                "python_enable_replacements": False,
-                "enable_external_file_cache": False,
-            }
+        self._process = interpreter.start(
+            "database",
+            *map(str, (self._folder, limits.memory_mb, limits.output_mb)),
+            without=("numpy", "pandas"),
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            cwd=self._folder,
         )
-        self._root.execute(
-            f"SET allowed_directories = [{quote_text(str(self._folder))}];"
-            "SET GLOBAL TimeZone = 'UTC'; SET enable_external_access = false;"
-            "SET lock_configuration = true"
-        )
-        self._session = self._root
+        self._requests = cast(IO[bytes], self._process.stdin)
+        self._replies = cast(IO[bytes], self._process.stdout)
+
+    def alive(self) -> bool:
+        return self._process.poll() is None and self._folder.is_dir()
 
     def answer(self, query: str, tables: Tables) -> pa.Table:
-        links = {name: self._folder / f"{number}.parquet" for number, name in enumerate(tables)}
+        files = {name: f"{number}.parquet" for number, name in enumerate(tables)}
         try:
-            for name, link in links.items():
-                _link(tables[name], link)
-            return self._fetch(query, links)
-        except duckdb.OutOfMemoryException:
-            raise self._limits.passed("memory") from None
-        except duckdb.InterruptException:
-            raise
-        except (duckdb.Error, OSError, pa.ArrowException) as error:
-            if not all(link.exists() for link in links.values()):
-                raise
-            raise explain(str(error), self._error_without_rows(query, links), tables) from None
+            for name, file in files.items():
+                _link(tables[name], self._folder / file)
+            if isinstance(reply := self._ask(query, files), str):
+                without_rows = self._ask(query, files, "LIMIT 0")
+                raise explain(reply, without_rows if isinstance(without_rows, str) else "", tables)
+            return plain_table(reply)
         finally:
-            for link in links.values():
-                link.unlink(missing_ok=True)
+            for file in files.values():
+                (self._folder / file).unlink(missing_ok=True)
 
-    def _fetch(self, query: str, links: Tables, rows: str = "") -> pa.Table:
-        with self._root.cursor() as session:
-            self._session = session
-            views = [
-                f"CREATE TEMP VIEW {quote_name(name)} AS "
-                f"FROM read_parquet({quote_text(str(link))}, hive_partitioning = false) {rows};"
-                for name, link in links.items()
-            ]
-            session.execute("".join(views) + "SELECT setseed(0)").fetchall()
-            reader = session.sql(query).to_arrow_reader(BATCH_ROWS)
-            batches, size = [], 0
-            for batch in reader:
-                batches.append(batch)
-                if (size := size + batch.nbytes) > self._limits.output_mb * MB:
-                    raise self._limits.passed("output")
-            return plain_table(pa.Table.from_batches(batches, reader.schema))
-
-    def _error_without_rows(self, query: str, links: Tables) -> str:
+    def _ask(self, query: str, files: dict[str, str], rows: str = "") -> pa.Table | str:
+        """The result, or the database's error."""
+        views = "".join(
+            f"CREATE TEMP VIEW {quote_name(name)} AS FROM read_parquet('{file}') {rows};"
+            for name, file in files.items()
+        )
         try:
-            self._fetch(query, links, "LIMIT 0")
-        except (duckdb.Error, OSError, pa.ArrowException) as error:
-            return str(error)
-        return ""
+            self._requests.write(json.dumps({"views": views, "query": query}).encode() + b"\n")
+            self._requests.flush()
+            if not (header := json.loads(self._replies.readline())):
+                return pa.ipc.open_stream(self._replies).read_all()
+        except (OSError, ValueError):
+            self.kill()
+            raise CodeError.plain(
+                "error", "The query ended without a result. It may have run out of memory."
+            ) from None
+        if "limit" in header:
+            self.kill()
+            raise self._limits.passed(header["limit"])
+        return str(header["error"])
 
-    def interrupt(self) -> None:
-        try:
-            self._session.interrupt()
-        except duckdb.ConnectionException:
-            return
+    def kill(self) -> None:
+        self._process.kill()
+        self._process.wait()
 
     def close(self) -> None:
-        self._root.close()
+        self.kill()
+        with suppress(OSError):
+            self._requests.close()
+        self._replies.close()
         shutil.rmtree(self._folder, ignore_errors=True)
 
 
@@ -104,19 +97,23 @@ class Databases:
         self._scratch = scratch
         self._limits = limits
         self._idle: list[Database] = []
-        self._lock = threading.Lock()
+        self._busy: set[Database] = set()
+        self._changed = threading.Condition()
+        self._last_progress = 0.0
+
+    def warm(self) -> None:
+        with self._changed, suppress(OSError):
+            if not self._idle and not self._busy:
+                self._idle.append(Database(self._scratch, self._limits))
 
     def run(
         self, sql: str, tables: Tables, parameters: Parameters, stop: threading.Event
     ) -> pa.Table:
-        started = time.monotonic()
-        self._limits.enforce(started, stop)
         if problem := query_problem(sql):
             raise problem
         query = bind(sql, parameters)
-        with self._lock:
-            idle = self._idle.pop() if self._idle else None
-        database = idle or Database(self._scratch, self._limits)
+        database = self._take(stop)
+        started = time.monotonic()
         future: Future[pa.Table] = Future()
 
         def work() -> None:
@@ -129,28 +126,48 @@ class Databases:
         try:
             while not wait([future], POLL_SECONDS).done:
                 self._limits.enforce(started, stop)
-        except BaseException:
-            threading.Thread(target=_abandon, args=(database, future)).start()
-            raise
-        with self._lock:
-            if len(self._idle) < MOST_IDLE and not future.exception():
+            if database not in self._busy:
+                raise Stopped
+            return future.result()
+        finally:
+            if not future.done():
+                database.kill()
+                wait([future])
+            self._give_back(database)
+
+    def _take(self, stop: threading.Event) -> Database:
+        with self._changed:
+            while not stop.is_set():
+                if self._idle:
+                    database = self._idle.pop()
+                    if not database.alive():
+                        database.close()
+                        continue
+                elif not self._busy or time.monotonic() - self._last_progress > PATIENCE_SECONDS:
+                    database = Database(self._scratch, self._limits)
+                else:
+                    self._changed.wait(POLL_SECONDS)
+                    continue
+                self._last_progress = time.monotonic()
+                self._busy.add(database)
+                return database
+        raise Stopped
+
+    def _give_back(self, database: Database) -> None:
+        with self._changed:
+            self._busy.discard(database)
+            self._changed.notify()
+            if database.alive() and len(self._idle) < MOST_IDLE:
                 self._idle.append(database)
-            else:
-                database.close()
-        return future.result()
+                return
+        database.close()
 
     def close(self) -> None:
-        with self._lock:
+        with self._changed:
             while self._idle:
                 self._idle.pop().close()
-
-
-def _abandon(database: Database, future: Future[pa.Table]) -> None:
-    # An interrupt that lands between two statements is lost, so it is repeated.
-    while not future.done():
-        database.interrupt()
-        wait([future], POLL_SECONDS)
-    database.close()
+            while self._busy:
+                self._busy.pop().kill()
 
 
 def _link(source: Path, link: Path) -> None:

@@ -7,14 +7,15 @@ import selectors
 import signal
 import socket
 import sys
-from collections.abc import Sequence
 from contextlib import suppress
 from typing import NoReturn
 
-from . import confine, step
+from . import linux, macos, step
+
+confine = macos if sys.platform == "darwin" else linux
 
 
-def serve(preload: Sequence[str]) -> NoReturn:
+def serve(*preload: str) -> NoReturn:
     """Standard input brings two sockets a step: the child's channel, and its leash."""
     for module in preload:
         importlib.import_module(module)
@@ -34,7 +35,7 @@ def serve(preload: Sequence[str]) -> NoReturn:
                         _end(children.pop(key.fd), key.fd)
                     elif sockets := socket.recv_fds(requests, 1, 2)[1]:
                         channel, leash = sockets
-                        children[leash] = _fork(channel)
+                        children[leash] = _fork(channel, [leash, *children])
                         selector.register(leash, selectors.EVENT_READ)
                     else:
                         sys.exit()
@@ -44,7 +45,7 @@ def serve(preload: Sequence[str]) -> NoReturn:
         os._exit(0)
 
 
-def _fork(channel: int) -> int:
+def _fork(channel: int, held: list[int]) -> int:
     parent = os.getpid()
     if child := os.fork():
         os.close(channel)
@@ -56,8 +57,8 @@ def _fork(channel: int) -> int:
         nowhere = os.open(os.devnull, os.O_RDWR)
         for stream in range(3):
             os.dup2(nowhere, stream)
-        os.closerange(step.CHANNEL + 1, os.sysconf("SC_OPEN_MAX"))
-        step.main(parent)
+        os.closerange(step.CHANNEL + 1, max(channel, nowhere, *held) + 1)
+        confine.enter(step.read_job(), parent)
     finally:
         os._exit(1)
 

@@ -6,17 +6,13 @@ import functools
 import os
 import resource
 import signal
-import sys
-import sysconfig
-import zoneinfo
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, NoReturn
 
-SYSTEM = (
-    "/lib /lib64 /usr/lib /usr/lib64 /etc/ld.so.cache /etc/localtime /dev/urandom "
-    "/proc/cpuinfo /sys/devices/system/cpu"
-)
+from . import step
+from .readable import readable, require_hidden
+
 # Every other call is refused: sockets, processes, signals, tracing, links, owners and modes.
 CALLS = (
     "read readv pread64 preadv write writev pwrite64 lseek close dup dup2 dup3 pipe pipe2 "
@@ -34,26 +30,22 @@ FIOCLEX = 0x5451
 DESCRIPTOR_COMMANDS = (0, 1, 2, 3, 4, 1030)
 
 
-@functools.cache
-def readable() -> list[Path]:
-    """The interpreter's folders. Not all of `sys.path`: an editable install puts a project there."""
-    folders = [sysconfig.get_path(name) for name in ("stdlib", "platstdlib")]
-    folders += [path for path in sys.path if path.endswith(("-packages", "lib-dynload"))]
-    folders += [f"{sys.base_prefix}/lib", *zoneinfo.TZPATH, *SYSTEM.split()]
-    return sorted({Path(folder).resolve() for folder in folders if Path(folder).exists()})
-
-
 def prepare() -> None:
-    """Do once what every child would repeat. A failure comes up again in `lock_in`."""
+    """Do once what every child would repeat. A failure comes up again in `_lock_in`."""
     with suppress(Exception):
         readable()
         _call_filter()
         __import__("landlock").landlock_abi_version()
 
 
-def lock_in(job: dict[str, Any], parent: int) -> None:
+def enter(job: step.Job, parent: int) -> NoReturn:
+    step.main(job, lambda job: _lock_in(job, parent))
+
+
+def _lock_in(job: step.Job, parent: int) -> None:
     from landlock import FSAccess, Ruleset
 
+    require_hidden(job["private"])
     ctypes.CDLL(None).prctl(PR_SET_PDEATHSIG, signal.SIGKILL, 0, 0, 0)
     if os.getppid() != parent:
         os._exit(1)
