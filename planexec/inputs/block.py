@@ -8,9 +8,10 @@ from typing import Literal
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from numpy.typing import NDArray
 
 from planexec.inputs.cells import Cells, shorten
-from planexec.inputs.grid import Grid, Indexes, Mask, each, mask
+from planexec.inputs.grid import Grid, Indexes, Mask, as_text, each, mask
 from planexec.inputs.header import Shape, join_names, tidy_name
 from planexec.inputs.layout import NOTE, Span
 from planexec.inputs.names import column_names
@@ -26,7 +27,7 @@ class Block:
     """A table's cells under its column names, not yet converted."""
 
     data: pa.Table
-    rows: Indexes
+    rows: NDArray[np.int32]
     """Each row's number in its file."""
     grid: Grid
     exact: set[str]
@@ -54,7 +55,7 @@ class Block:
         return f"row {self.rows[row]:,}" + (f" of {self.source(row)}" if self.sources else "")
 
     def text(self, row: int) -> str:
-        return line([str(column[row].as_py() or "") for column in self.data.columns])
+        return line([as_text(column[row].as_py()) for column in self.data.columns])
 
     def list_aside(self, rows: Indexes, reason: str) -> None:
         """Record that these rows of the table are left out."""
@@ -82,9 +83,8 @@ class Block:
         for row, reason in list(reasons.items())[:MAX_LISTED]:
             self.list_aside(np.array([row]), reason)
         self.set_aside_count += max(len(reasons) - MAX_LISTED, 0)
-        chosen = np.ones(len(self.rows), bool)
-        chosen[list(reasons)] = False
-        self.keep(chosen)
+        if reasons:
+            self.keep(~np.isin(np.arange(len(self.rows)), list(reasons)))
 
     def ask(
         self,
@@ -112,7 +112,14 @@ def whole(grid: Grid, number: int) -> Block:
     names, notes = column_names([tidy_name(name) for name in grid.names or []])
     data = grid.cells.select(range(len(names))).rename_columns(names)
     exact = {names[n] for n in grid.exact}
-    return Block(data, np.arange(1, len(data) + 1), grid, exact, number, notes=grid.notes + notes)
+    return Block(
+        data,
+        np.arange(1, len(data) + 1, dtype=np.int32),
+        grid,
+        exact,
+        number,
+        notes=grid.notes + notes,
+    )
 
 
 def cut(span: Span, reading: Reading) -> Block:
@@ -127,7 +134,7 @@ def cut(span: Span, reading: Reading) -> Block:
     names, renamed = column_names([given[n] for n in used])
     block = Block(
         grid.cells.select(used).rename_columns(names)[body],
-        np.arange(span.first + 1, span.stop + 1),
+        np.arange(span.first + 1, span.stop + 1, dtype=np.int32),
         grid,
         {name for n, name in zip(used, names, strict=True) if n in grid.exact},
         span.number,
@@ -191,8 +198,12 @@ def _list_surroundings(block: Block, span: Span) -> None:
 def _drop_text_lines(block: Block, span: Span) -> None:
     """Comments, page headings and repeats of the header among the rows."""
     grid, shape, reasons = span.grid, span.shape, {}
-    indexes, body = block.rows - 1, slice(span.first, span.stop)
-    if shape.fill > 1:
+    body = slice(span.first, span.stop)
+    has_thin = shape.fill > 1 and (grid.fill[body] == 1).any()
+    if not has_thin and not _is_all_text(grid):
+        return
+    indexes = block.rows - 1
+    if has_thin:
         thin = np.flatnonzero(grid.fill[indexes] == 1)
         for row in thin.tolist() if len(thin) <= max(min(len(indexes) // 3, 5_000), 2) else []:
             if grid.fields is not None and 1 < grid.fields[indexes[row]] < shape.fill:
@@ -201,7 +212,7 @@ def _drop_text_lines(block: Block, span: Span) -> None:
             is_comment = "".join(cells).startswith(("# ", "```", "---"))
             if is_comment or (shape.fill > 2 and cells[min(shape.used)] and shape.clashes(cells)):
                 reasons[row] = "a line of text among the rows"
-    if span.header and len(indexes) and block.data.num_columns and (shape.fill > 1 or shape.typed):
+    if span.header and len(indexes) and _is_all_text(grid) and (shape.fill > 1 or shape.typed):
         same = np.ones(len(indexes), bool)
         for column in grid.cells.columns:
             if same.any():
@@ -215,6 +226,10 @@ def _drop_text_lines(block: Block, span: Span) -> None:
         )
         reasons |= dict.fromkeys(again, "the header again")
     block.drop(reasons)
+
+
+def _is_all_text(grid: Grid) -> bool:
+    return all(kind == pa.string() for kind in grid.cells.schema.types)
 
 
 def _check_widths(block: Block, span: Span, reading: Reading, unnamed: list[str]) -> None:

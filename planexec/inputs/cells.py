@@ -1,5 +1,6 @@
 """One column's text, held so that the work on it is done once for each distinct value."""
 
+import re
 import unicodedata
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -12,7 +13,7 @@ import pyarrow.compute as pc
 from planexec.inputs.grid import Mask, is_ascii, is_unpadded, mask
 from planexec.inputs.kinds import LOOKALIKES, PADDING
 
-_SAMPLE = 20_000
+_SAMPLE = 10_000
 _FEW = 50_000
 
 
@@ -22,6 +23,7 @@ class Cells:
     """Trimmed text, null where empty: the distinct values, or every row if few of them repeat."""
     codes: Any
     """Each row's index into `values`, or None if `values` has every row."""
+    raw: Any
     trimmed: Mask
     name: str
     place: Callable[[int], str]
@@ -30,18 +32,20 @@ class Cells:
 
     @classmethod
     def of(cls, column: pa.ChunkedArray, name: str, place: Callable[[int], str]) -> "Cells":
+        if column.type != pa.string():
+            return cls(column, None, column, np.zeros(0, bool), name, place)
         raw, codes = column, None
         if len(column) and _repeats_often(column):
             encoded = column.dictionary_encode()
             raw = encoded.chunks[-1].dictionary
-            codes = pa.concat_arrays([chunk.indices for chunk in encoded.chunks])
+            codes = pa.chunked_array([chunk.indices for chunk in encoded.chunks])
         values, lengths, trimmed = raw, pc.binary_length(raw), np.zeros(len(raw), bool)
         if not is_unpadded(raw):
             values = pc.utf8_trim(raw, PADDING)
             trimmed = mask(pc.not_equal(lengths, lengths := pc.binary_length(values)))
             values = values if trimmed.any() else raw
         empty = mask(pc.equal(lengths, 0))
-        return cls(blank(values, empty), codes, trimmed & ~empty, name, place)
+        return cls(blank(values, empty), codes, column, trimmed & ~empty, name, place)
 
     def spread(self, values: Any) -> Any:
         """From one entry for each of `values` to one for each row."""
@@ -73,7 +77,14 @@ def _repeats_often(column: pa.ChunkedArray) -> bool:
     # Short stretches from all over, because a sorted column repeats only locally.
     starts = range(0, len(column), len(column) // 20)
     parts = [chunk for start in starts for chunk in column.slice(start, _SAMPLE // 20).chunks]
-    return bool(len(pc.unique(pa.chunked_array(parts))) < _SAMPLE * 0.8)
+    sample = pa.chunked_array(parts)
+    if not re.match(r"-?\d+$|\d{4}-\d\d-\d\d|-?\d+\.\d+$", sample[0].as_py()):
+        return bool(len(pc.unique(sample)) < _SAMPLE * 0.9)
+    # Plain numbers and dates are converted faster than they are looked up.
+    return (
+        not matches(sample[::20], r"^(-?(0|[1-9]\d{0,14})(\.\d+)?|\d{4}-\d\d-\d\d.*|)$").all()
+        and len(pc.unique(sample)) < _SAMPLE * 0.9
+    )
 
 
 def blank(values: Any, chosen: Mask) -> Any:

@@ -1,7 +1,6 @@
 """Choosing each column's type. A column is converted only if every value in it can be."""
 
 import hashlib
-import re
 import unicodedata
 from collections import Counter
 from dataclasses import dataclass, field
@@ -14,12 +13,9 @@ import pyarrow.compute as pc
 from planexec.inputs.cells import Cells, blank, composed, display, matches, present
 from planexec.inputs.dates import Dates, Order, iso_dates, numbered_dates
 from planexec.inputs.grid import Mask, is_ascii, mask
-from planexec.inputs.kinds import MISSING, MISSING_ANYWHERE, kind_of
-from planexec.inputs.numbers import EITHER, Mark, Numbers, codes_among, plain_numbers
+from planexec.inputs.kinds import DATE_NAME, EITHER, TIME_NAME, MISSING, MISSING_ANYWHERE, kind_of
+from planexec.inputs.numbers import Mark, Numbers, codes_among, plain_numbers
 from planexec.plan.reading import ColumnReading, Doubt
-
-_DATE_NAME = re.compile(r"(?i:(^|[\W_])(date|datum)($|[\W_]))|[a-z]Date$|日期")
-_TIME_NAME = re.compile(r"(?i)time|stamp|epoch|created|updated|(^|_)(ts|at)$|时间")
 
 
 @dataclass
@@ -140,8 +136,8 @@ class Column:
 
     def _maybe_dates(self, numbers: Any) -> Any:
         name, asked = self.cells.name, self.reading.type == "date"
-        is_named = bool(_DATE_NAME.search(name))
-        if self.reading.type == "number" or not (asked or is_named or _TIME_NAME.search(name)):
+        is_named = bool(DATE_NAME.search(name))
+        if self.reading.type == "number" or not (asked or is_named or TIME_NAME.search(name)):
             return numbers
         found, filled = numbered_dates(numbers), present(numbers)
         if found is None:

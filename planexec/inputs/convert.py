@@ -37,7 +37,9 @@ def survey(block: Block, reading: Reading, habits: Habits) -> dict[str, Column]:
         texts = {name: block.data[name].cast(pa.string()).fill_null("") for name in asked}
         cells = {name: Cells.of(text, name, block.place) for name, text in texts.items()}
     else:
-        cells = block.cells
+        cells = {name: c for name, c in block.cells.items() if c.values.type == pa.string()}
+        if pa.float64() in block.data.schema.types:
+            habits.marks.add("point")
 
     def look(name: str) -> Column:
         exact = block.grid.typed or name in block.exact
@@ -69,11 +71,11 @@ def finish(
         starts, files = zip(*block.sources, strict=True)
         origin = pa.array(files).take(np.repeat(range(len(files)), np.diff([*starts, len(data)])))
         data = data.append_column(SOURCE, origin)
-        profiles.append(_summary(SOURCE, origin))
+        profiles.append(summarise(SOURCE, origin))
     if len(copies):
         data = data.take(np.delete(np.arange(len(data)), copies))
         duplicates = count_duplicates(np.delete(row_keys, copies))
-        profiles = [_summary(label, data[label]) for label in data.column_names]
+        profiles = [summarise(label, data[label]) for label in data.column_names]
     if unknown := sorted(set(reading.columns) - set(data.column_names)):
         block.notes.append(
             f"Corrections for columns that are not in this table are not used: {', '.join(unknown)}."
@@ -108,16 +110,17 @@ class _Converted:
 
 def _convert(label: str, column: Column | None, block: Block) -> _Converted:
     values = column.convert() if column else block.data[label]
-    keys = keys_of(values)
     if column is None or column.cells.codes is None:
-        return _Converted(values, summarise(label, values, keys, None), lambda: keys)
+        return _Converted(values, summarise(label, values), lambda: keys_of(values))
     cells = column.cells
-    profile = summarise(label, values, keys, np.bincount(cells.codes, minlength=len(values)))
-    return _Converted(cells.spread(values), profile, lambda: cells.spread(keys))
-
-
-def _summary(name: str, values: Any) -> ColumnProfile:
-    return summarise(name, values, keys_of(values), None)
+    weights = np.zeros(len(values), np.int64)
+    for chunk in cells.codes.chunks:  # np.bincount would first copy them all at twice the size.
+        np.add.at(weights, chunk.to_numpy(), 1)
+    is_unchanged = values is cells.values and not cells.trimmed.any() and not values.null_count
+    spread = cells.raw if is_unchanged else cells.spread(values)
+    return _Converted(
+        spread, summarise(label, values, weights), lambda: cells.spread(keys_of(values))
+    )
 
 
 def _settle_repeats(block: Block, data: pa.Table, keys: Any, reading: Reading) -> Any:

@@ -14,8 +14,10 @@ import pyarrow as pa
 import pyarrow.csv
 
 from planexec.errors import Refused
+from planexec.plan.reading import Reading
+from planexec.inputs.clean import read_clean
 from planexec.inputs.encoding import read_text
-from planexec.inputs.grid import Grid, Indexes, Rows, as_cells, join_cells
+from planexec.inputs.grid import Grid, Counts, Rows, as_cells, join_cells
 from planexec.inputs.kinds import kind_of
 from planexec.inputs.limits import MAX_COLUMNS, MB, check_shape
 
@@ -37,11 +39,11 @@ _UNSPLIT = re.compile(r'[;\t|"]|,(?! )')
 csv.field_size_limit(max(csv.field_size_limit(), 16 * MB))
 
 
-def read_delimited(path: Path, encoding: str, separator: str | None) -> Grid:
+def read_delimited(path: Path, encoding: str, reading: Reading) -> Grid:
     sample = read_text(path, encoding, SAMPLE)
     if len(re.findall(r"[\x01-\x08\x0e-\x19]", sample)) > len(sample) / 50:
         raise Refused("It is not a table or a text file. Save it as CSV or XLSX.")
-    separator = _named(separator) if separator else _find_separator(sample)
+    separator = _named(reading.separator) if reading.separator else _find_separator(sample)
     dialect: dict[str, Any] = {"delimiter": separator}
     if f'{separator} "' in sample or separator == " ":
         dialect["skipinitialspace"] = True
@@ -50,16 +52,16 @@ def read_delimited(path: Path, encoding: str, separator: str | None) -> Grid:
         escaped = dialect | {"escapechar": "\\"}
         dialect = escaped if _is_valid(whole, escaped) else dialect
 
+    notes = [f"Separator: {NAMES.get(separator, separator)}."]
     parsed = None
     if path.stat().st_size > SAMPLE and len(dialect) == 1 and separator.isascii():
-        widths = Counter(len(row) for row in _parse(whole, dialect)[:300] if row)
-        for threads in [True] * (len(widths) == 1) + [False] * bool(widths):
-            parsed = parsed or _read_even(
-                path, encoding, separator, widths.most_common(1)[0][0], threads
-            )
+        start = list(islice(csv.reader(io.StringIO(whole, newline=""), **dialect), 200))
+        if (cells := read_clean(path, encoding, separator, start, reading)) is not None:
+            return Grid(cells, separator=separator, top=start[0], notes=notes)
+        for width, _ in Counter(len(row) for row in start if row).most_common(1):
+            parsed = _read_even(path, encoding, separator, width)
     cells, fields = parsed or _read_any(path, encoding, dialect)
-    note = f"Separator: {NAMES.get(separator, separator)}."
-    return Grid(cells, separator=separator, fields=fields, notes=[note])
+    return Grid(cells, separator=separator, fields=fields, notes=notes)
 
 
 def _named(separator: str) -> str:
@@ -125,8 +127,8 @@ def _is_one_column(lines: list[str], mark: str) -> bool:
 
 
 def _read_even(
-    path: Path, encoding: str, separator: str, width: int, threads: bool
-) -> tuple[pa.Table, Indexes] | None:
+    path: Path, encoding: str, separator: str, width: int
+) -> tuple[pa.Table, Counts] | None:
     """The quick way, for a file whose lines nearly all have one width. None if this one's do not."""
     check_shape(1, width)
     uneven: dict[int, str] = {}
@@ -135,27 +137,27 @@ def _read_even(
         uneven[row.number - 1] = row.text
         return "skip" if len(uneven) < _MAX_UNEVEN_ROWS and "\n" not in row.text else "error"
 
-    names = [str(n) for n in range(width)]
+    names, quotes = [str(n) for n in range(width)], _count(path, b'"')
     try:
         even = pyarrow.csv.read_csv(
             pa.OSFile(str(path)),
             # Arrow numbers the uneven rows only when it reads on one thread.
             pyarrow.csv.ReadOptions(
-                column_names=names, encoding=encoding, use_threads=threads, block_size=2 * MB
+                column_names=names, encoding=encoding, use_threads=False, block_size=MB
             ),
             pyarrow.csv.ParseOptions(
                 delimiter=separator,
-                newlines_in_values=True,
+                newlines_in_values=quotes > 0,
                 ignore_empty_lines=False,
-                invalid_row_handler=None if threads else put_by,
+                invalid_row_handler=put_by,
             ),
             pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string())),
         )
     except pa.ArrowInvalid:
         return None
-    fields = np.full(len(even) + len(uneven), width)
-    if _may_have_open_quote(path, len(fields)):
-        return None
+    fields = np.full(len(even) + len(uneven), width, np.int16)
+    if quotes % 2 and len(fields) - _count(path, b"\n") not in (0, 1):
+        return None  # A quote that is never closed may have swallowed rows.
     parts, used = [], 0
     for count, (index, text) in enumerate(uneven.items()):
         row = _parse(text, {"delimiter": separator})
@@ -164,16 +166,13 @@ def _read_even(
     return join_cells([*parts, even.slice(used)]), fields
 
 
-def _may_have_open_quote(path: Path, rows: int) -> bool:
-    def count(mark: bytes) -> int:
-        with path.open("rb") as stream:
-            blocks = (block for block in iter(lambda: stream.read(SAMPLE), b"") if mark in block)
-            return sum(int(np.count_nonzero(np.frombuffer(b, np.uint8) == mark[0])) for b in blocks)
-
-    return count(b'"') % 2 == 1 and rows - count(b"\n") not in (0, 1)
+def _count(path: Path, mark: bytes) -> int:
+    with path.open("rb") as stream:
+        blocks = (block for block in iter(lambda: stream.read(SAMPLE), b"") if mark in block)
+        return sum(int(np.count_nonzero(np.frombuffer(b, np.uint8) == mark[0])) for b in blocks)
 
 
-def _read_any(path: Path, encoding: str, dialect: dict[str, Any]) -> tuple[pa.Table, Indexes]:
+def _read_any(path: Path, encoding: str, dialect: dict[str, Any]) -> tuple[pa.Table, Counts]:
     parts, fields, widest = [as_cells([])], [], 0
     with path.open(encoding=encoding, newline="") as stream:
         lines = chain([stream.readline().removeprefix("\ufeff")], stream)
@@ -183,7 +182,7 @@ def _read_any(path: Path, encoding: str, dialect: dict[str, Any]) -> tuple[pa.Ta
             widest = max(widest, *fields[-len(batch) :])
             check_shape(len(fields), widest)
             parts.append(as_cells(batch))
-    return join_cells(parts), np.array(fields, np.int64)
+    return join_cells(parts), np.array(fields, np.int16)
 
 
 def _records(lines: Iterable[str], dialect: dict[str, Any]) -> Iterator[list[str]]:

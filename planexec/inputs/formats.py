@@ -60,7 +60,7 @@ def read_grids(file: File, reading: Reading) -> list[Grid]:
             f"“{encoding}” is not an encoding. Try utf-8, gbk, utf-16 or cp1252."
         ) from None
     try:
-        grids = _read_text(file, codecs.lookup(encoding).name, reading.separator, size)
+        grids = _read_text(file, codecs.lookup(encoding).name, reading, size)
     except UnicodeError:
         raise Refused(
             f"It cannot be read as {encoding} text. If it is a table, save it again as "
@@ -71,7 +71,7 @@ def read_grids(file: File, reading: Reading) -> list[Grid]:
     return grids
 
 
-def _read_text(file: File, encoding: str, separator: str | None, size: int) -> list[Grid]:
+def _read_text(file: File, encoding: str, reading: Reading, size: int) -> list[Grid]:
     ending = Path(file.name).suffix.lower()
     start = read_text(file.path, encoding, 4096).lstrip()
     tag = r"(?i)<(!doctype|!--|\?xml|html|head|meta|body|table|div|style)"
@@ -82,4 +82,4 @@ def _read_text(file: File, encoding: str, separator: str | None, size: int) -> l
         check_bytes(size, MAX_JSON_BYTES)
         text = read_text(file.path, encoding)
         return read_json(re.sub(r"\A\s*```\w*|```\s*\Z", "", text) if start[:1] == "`" else text)
-    return [read_delimited(file.path, encoding, separator)]
+    return [read_delimited(file.path, encoding, reading)]

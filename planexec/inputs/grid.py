@@ -17,6 +17,7 @@ from planexec.inputs.limits import check_shape
 
 Mask = NDArray[np.bool_]
 Indexes = NDArray[np.int64]
+Counts = NDArray[np.int16]
 Rows = list[list[str]]
 T = TypeVar("T")
 R = TypeVar("R")
@@ -24,15 +25,17 @@ R = TypeVar("R")
 
 @dataclass
 class Grid:
-    """Row `i` is the one a spreadsheet shows as `i + 1`. Cells are never null, except in Parquet."""
+    """Row `i` is the one a spreadsheet shows as `i + 1`. Only typed columns have nulls."""
 
     cells: pa.Table
     sheet: str | None = None
     title: str | None = None
     names: list[str] | None = None
     """Column names, where the format states them. Every row is then data."""
+    top: list[str] | None = None
+    """The text of the first row, where some columns were typed as they were parsed."""
     separator: str | None = None
-    fields: Indexes | None = None
+    fields: Counts | None = None
     """How many fields each line of a separated file has."""
     exact: frozenset[int] = frozenset()
     """Columns with fractions stored as numbers, in which a point is certain to be a decimal."""
@@ -47,22 +50,29 @@ class Grid:
 
         def look(index: int) -> None:
             column = self.cells.column(index)
-            filled[index] = mask(pc.binary_length(column).cast(pa.bool_()))
-            if not is_unpadded(column):
-                filled[index] &= ~mask(pc.utf8_is_space(column))
+            if column.type != pa.string():  # Its first row is always null.
+                filled[index] = mask(column.is_valid()) if column.null_count > 1 else True
+                filled[index, 0] = bool(self.top and self.top[index].strip())
+            else:
+                filled[index] = mask(pc.greater(pc.binary_length(column), pa.scalar(0, pa.int32())))
+                if not is_unpadded(column):
+                    filled[index] &= ~mask(pc.utf8_is_space(column))
 
         each(look, range(len(filled)), len(self.cells))
         return filled
 
     @cached_property
-    def fill(self) -> NDArray[np.int16]:
+    def fill(self) -> Counts:
         """How many cells of each row hold something."""
         return np.asarray(self.filled.sum(axis=0, dtype=np.int16))
 
     def rows(self, start: int, stop: int) -> Rows:
         part = self.cells.slice(start, max(stop - start, 0))
         columns = [column.to_pylist() for column in part.columns]
-        return [[cell.strip(PADDING) for cell in row] for row in zip(*columns, strict=True)]
+        rows = list(zip(*columns, strict=True))
+        if self.top and start == 0 and rows:
+            rows[0] = tuple(self.top)
+        return [[as_text(cell).strip(PADDING) for cell in row] for row in rows]
 
     def row(self, index: int) -> list[str]:
         return self.rows(index, index + 1)[0]
@@ -93,6 +103,10 @@ def is_ascii(values: Any) -> bool:
 def is_unpadded(values: Any) -> bool:
     """A quick proof that there is nothing to trim: only ASCII, and no space or control."""
     return all(part.view(np.int8).min(initial=127) > 32 for part in _bytes(values))
+
+
+def as_text(value: object) -> str:
+    return "" if value is None else str(value)
 
 
 def mask(flags: Any) -> Mask:

@@ -31,6 +31,8 @@ NUMBER = (
     rf"(?P<scale>[kKMmB]|bn| ?万亿| ?[万亿])??(?P<unit> ?(?:{_UNIT})| [mshlLVW])?"
     r"(?P<close>\))?(?P<after>-|%)?$"
 )
+EITHER = r"^[-+]?[1-9]\d{0,2}[.,]\d{3}$"
+"""Numbers that a decimal point and a decimal comma read differently."""
 LOOKALIKES = {"−": "-", "–": "-", "’": "'", "\u00a0": " ", "\u202f": " ", "\u2009": " "} | {
     chr(ord(plain) + 0xFEE0): plain for plain in "0123456789.,+-()%:/$"
 }
@@ -55,6 +57,11 @@ DATES = {
     for form, day in _DAYS.items()
 }
 
+DATE_NAME = re.compile(r"(?i:(^|[\W_])(date|datum)($|[\W_]))|[a-z]Date$|日期")
+TIME_NAME = re.compile(r"(?i)time|stamp|epoch|created|updated|(^|_)(ts|at)$|时间")
+
+_DATES = [re.compile(pattern) for pattern in DATES.values()]
+_NUMBER = re.compile(NUMBER)
 _PLAIN = str.maketrans(LOOKALIKES)
 
 
@@ -64,12 +71,16 @@ def kind_of(cell: str) -> Kind:
         return "empty"
     if cell.lower() in MISSING:
         return "missing"
-    if len(cell) > 60:
-        return "text"
     cell = cell.translate(_PLAIN)
-    if any(re.match(pattern, cell) for pattern in DATES.values()):
+    if re.fullmatch(r"-?\d+(\.\d+)?", cell):
+        return "number"
+    if re.fullmatch(r"\d{4}-\d\d-\d\d", cell):
         return "date"
-    found = re.match(NUMBER, cell)
+    if len(cell) > 60 or not re.search(r"\d", cell):
+        return "text"
+    if any(pattern.match(cell) for pattern in _DATES):
+        return "date"
+    found = _NUMBER.match(cell)
     return (
         "number"
         if found and (found["currency"] or not found["scale"] or not cell.isascii())

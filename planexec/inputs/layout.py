@@ -78,6 +78,7 @@ def _side_by_side(grid: Grid) -> list[Grid]:
             grid,
             cells=grid.cells.select(range(start, stop)),
             fields=None,
+            top=grid.top and grid.top[start:stop],
             exact=frozenset(n - start for n in grid.exact),
         )
         for start, stop in groups

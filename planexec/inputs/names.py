@@ -3,19 +3,31 @@
 import keyword
 import re
 import unicodedata
-from functools import cache
 
-import duckdb
-
-_TAKEN = {"pd", "np", "result", "params", "ask"}
-
-
-@cache
-def _reserved() -> frozenset[str]:
-    with duckdb.connect(config={"threads": 1}) as database:
-        query = "SELECT keyword_name FROM duckdb_keywords() WHERE keyword_category <> 'unreserved'"
-        words = {word for (word,) in database.execute(query).fetchall()}
-    return frozenset(words | _TAKEN | {word.lower() for word in keyword.kwlist})
+# Listed here, not asked of DuckDB, so that a saved plan keeps its names when DuckDB changes.
+_SQL_WORDS = """
+all analyse analyze and anti any array as asc asof asymmetric at authorization between bigint
+binary bit boolean both by case cast char character check coalesce collate collation column
+columns concurrently constraint create cross dec decimal default deferrable desc describe distinct
+do else end except exists extract false fetch float for foreign freeze from full generated glob
+group grouping grouping_id having ilike in initially inner inout int integer intersect interval
+into is isnull join lambda lateral leading left like limit map national natural nchar none not
+notnull null nullif numeric offset on only or order out outer overlaps overlay pivot pivot_longer
+pivot_wider placing position positional precision primary qualify real references returning right
+row select semi setof show similar smallint some struct substring summarize symmetric table
+tablesample then time timestamp to trailing treat trim true try_cast tuple union unique unpack
+unpivot using values varchar variadic verbose when where window with xmlattributes xmlconcat
+xmlelement xmlexists xmlforest xmlnamespaces xmlparse xmlpi xmlroot xmlserialize xmltable
+"""
+_RESERVED = {
+    "pd",
+    "np",
+    "result",
+    "params",
+    "ask",
+    *_SQL_WORDS.split(),
+    *map(str.lower, keyword.kwlist),
+}
 
 
 def table_name(text: str, taken: set[str]) -> str:
@@ -26,7 +38,7 @@ def table_name(text: str, taken: set[str]) -> str:
     name = re.sub("_+", "_", letters).strip("_")[:48].rstrip("_") or "data"
     if not name.isidentifier():
         name = f"t_{name}"
-    return _unused(f"{name}_data" if name in _reserved() else name, taken)
+    return _unused(f"{name}_data" if name in _RESERVED else name, taken)
 
 
 def column_names(given: list[str]) -> tuple[list[str], list[str]]:

@@ -11,14 +11,13 @@ import pyarrow.compute as pc
 
 from planexec.inputs.cells import Cells, blank, matches, plain, present
 from planexec.inputs.grid import Mask, mask
-from planexec.inputs.kinds import NUMBER, SCALES
+from planexec.inputs.kinds import EITHER, NUMBER, SCALES
 
 Mark = Literal["point", "comma"]
 _DIGITS: dict[Mark, str] = {
     "point": r"^(\d*|[1-9]\d{0,2}((,\d{3})+|( \d{3})+|('\d{3})+)|[1-9]\d?(,\d\d)+,\d{3})(\.\d*)?$",
     "comma": r"^(\d*|[1-9]\d{0,2}((\.\d{3})+|( \d{3})+|('\d{3})+))(,\d+)?$",
 }
-EITHER = r"^[-+]?[1-9]\d{0,2}[.,]\d{3}$"
 _COUNT = re.compile(r"(?i)^#|\b(number of|no\. of|count|population)\b|[人次笔]数")
 _SAME_UNIT = {
     "￥": "¥",

@@ -2,7 +2,6 @@
 
 from typing import Any
 
-import duckdb
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -30,20 +29,31 @@ def keys_of(values: Any) -> Keys:
     Keys are counted by sorting, which keeps its pace on long columns where a hash table does not.
     """
     if values.type == pa.float64():
-        numbers = pc.add(values, 0.0)  # Makes -0.0 the same as 0.0.
+        keys = _joined(values, np.float64)
+        keys += 0.0  # Makes -0.0 the same as 0.0.
     elif values.type != pa.string():
-        numbers = (values.cast(pa.int32()) if values.type == pa.date32() else values).cast(
-            pa.int64()
-        )
+        whole = pa.int32() if values.type in (pa.date32(), pa.bool_()) else pa.int64()
+        keys = _joined(values.cast(whole), np.int64)
     elif len(values) <= 50_000:
-        numbers = pc.index_in(values, pc.unique(values)).cast(pa.int64())
+        keys = _joined(pc.index_in(values, pc.unique(values)), np.int64)
     else:
+        import duckdb
+
         with duckdb.connect(config={"threads": 1}) as database:
             hashed = database.from_arrow(pa.table({"v": values})).project("hash(v) AS h")
-            numbers = pa.array(hashed.fetchnumpy()["h"])
-    if not values.null_count:
-        return np.asarray(numbers).view(np.uint64)
-    return np.where(present(values), np.asarray(pc.fill_null(numbers, 0)).view(np.uint64), _NULL)
+            keys = np.array(hashed.fetchnumpy()["h"], copy=None)
+    keys = keys.view(np.uint64)
+    if values.null_count:
+        keys[~present(values)] = _NULL
+    return keys
+
+
+def _joined(numbers: Any, kind: type) -> NDArray[Any]:
+    numbers = pc.fill_null(numbers, 0) if numbers.null_count else numbers
+    chunks = numbers.chunks if isinstance(numbers, pa.ChunkedArray) else [numbers]
+    # Arrow's allocator still holds the memory that parsing freed, and fresh memory is slow to get.
+    joined = np.frombuffer(pa.allocate_buffer(8 * len(numbers)), kind)
+    return np.concatenate([joined[:0], *(chunk.to_numpy() for chunk in chunks)], out=joined)
 
 
 def mix(rows: Keys, keys: Keys) -> None:
@@ -56,42 +66,18 @@ def mix(rows: Keys, keys: Keys) -> None:
             part *= np.uint64(factor)
 
 
-def _repeated(keys: Keys) -> tuple[Keys, NDArray[np.int64], int]:
-    """Keys with their counts, and how many more were left out because they occur only once."""
-    ordered = np.sort(keys)
-    same = ordered[1:] == ordered[:-1]
-    starts, stops = np.flatnonzero(np.diff(same, prepend=False, append=False)).reshape(-1, 2).T
-    distinct, counts = ordered[starts], stops - starts + 1
-    # A few single values stay, to serve as examples and so that a lone null is counted.
-    if len(keys) - counts.sum() <= _ALL + 1:
-        few = ordered[~np.append(same, False) & ~np.append(False, same)] if len(keys) else keys
-    else:
-        few = np.unique(np.append(keys[:100], _NULL))
-        few = few[np.searchsorted(ordered, few, "right") - np.searchsorted(ordered, few) == 1]
-    left = len(keys) - int(counts.sum()) - len(few)
-    return np.append(distinct, few), np.append(counts, np.ones(len(few), np.int64)), left
-
-
-def summarise(
-    name: str, values: Any, keys: Keys, weights: NDArray[np.int64] | None
-) -> ColumnProfile:
+def summarise(name: str, values: Any, weights: NDArray[np.int64] | None = None) -> ColumnProfile:
     """`weights` is how many rows have each of `values`; None means one each."""
     if weights is None:
-        distinct, counts, singles = _repeated(keys)
+        missing, known = values.null_count, values.drop_null()
+        count, common = _count_by_sorting(known)
     else:
-        distinct, inverse = np.unique(keys, return_inverse=True)
-        counts, singles = np.bincount(inverse, weights).astype(np.int64), 0
-    missing = int(counts[distinct == _NULL].sum())
-    counts[distinct == _NULL] = 0
-    count = int(np.count_nonzero(counts)) + singles
-    common = []
-    for _ in range(count if count <= _ALL else _SOME):
-        top = int(counts.argmax())
-        if not counts[top]:
-            break
-        common.append(display(values[int((keys == distinct[top]).argmax())].as_py()))
-        counts[top] = 0
+        missing = int(weights[~present(values)].sum())
+        known = values.drop_null().dictionary_encode()
+        counts = np.bincount(known.indices, weights[present(values)]).astype(np.int64)
+        count, common = len(counts), known.dictionary.take(_greatest(counts)).to_pylist()
     low, high = (display(end) if count else None for end in pc.min_max(values).as_py().values())
+    shown = tuple(map(display, common[: _ALL if count <= _ALL else _SOME]))
     return ColumnProfile(
         name=name,
         type=TYPES[values.type],
@@ -99,5 +85,40 @@ def summarise(
         distinct=count,
         low=low,
         high=high,
-        common=tuple(common),
+        common=shown,
     )
+
+
+def _greatest(counts: NDArray[np.int64]) -> NDArray[np.int64]:
+    counts, found = counts.copy(), []
+    for _ in range(min(len(counts), _ALL)):
+        found.append(int(counts.argmax()))
+        counts[found[-1]] = -1
+    return np.array(found, np.int64)
+
+
+def _count_by_sorting(values: Any) -> tuple[int, list[Any]]:
+    """How many distinct values there are, and the most common. There are no nulls."""
+    keys = keys_of(values)
+    ordered = keys.copy() if values.type == pa.string() else keys
+    if not (ordered[1:] >= ordered[:-1]).all():
+        ordered.sort()
+    same = ordered[1:] == ordered[:-1]
+    count = len(keys) - int(np.count_nonzero(same))
+    if count <= _ALL:
+        counts = pc.value_counts(values)
+        return count, counts.field("values").take(
+            _greatest(counts.field("counts").to_numpy())
+        ).to_pylist()
+    starts, stops = np.flatnonzero(np.diff(same, prepend=False, append=False)).reshape(-1, 2).T
+    top = ordered[starts[_greatest(stops - starts)[:_SOME]]]
+    if values.type == pa.string():
+        common = [values[int((keys == key).argmax())].as_py() for key in top]
+    else:
+        numbers = top.view(np.float64 if values.type == pa.float64() else np.int64)
+        common = (
+            pa.array(numbers, pa.int32() if values.type == pa.date32() else None)
+            .cast(values.type)
+            .to_pylist()
+        )
+    return count, list(dict.fromkeys(common + values[:_ALL].to_pylist()))

@@ -9,6 +9,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from planexec.inputs.cells import Cells, matches, present
+from planexec.inputs.grid import as_text
 from planexec.inputs.header import Shape
 from planexec.inputs.kinds import kind_of
 from planexec.inputs.numbers import Numbers, plain_numbers
@@ -74,7 +75,7 @@ def find_totals(columns: dict[int, Cells], height: int, shape: Shape) -> Totals:
 
 
 def _cell(cells: Cells, row: int) -> str:
-    return cells.values[row if cells.codes is None else cells.codes[row].as_py()].as_py() or ""
+    return as_text(cells.values[row if cells.codes is None else cells.codes[row].as_py()].as_py())
 
 
 def _labels(columns: dict[int, Cells], height: int, shape: Shape) -> dict[int, str]:
@@ -98,7 +99,7 @@ def _labels(columns: dict[int, Cells], height: int, shape: Shape) -> dict[int, s
 
 
 def _amounts(cells: Cells) -> NDArray[np.float64]:
-    numbers = plain_numbers(cells.values)
+    numbers = plain_numbers(cells.values) if cells.values.type == pa.string() else cells.values
     if numbers is None:
         written = Numbers(cells.values)
         numbers = written.read(written.proven() or "point")
