@@ -71,7 +71,13 @@ def _validate(candidate: str, schema: type[T]) -> T:
         value = json.loads(candidate, strict=False, parse_constant=refuse, object_pairs_hook=unique)
     except RecursionError:
         raise ValueError("The JSON is nested too deeply.") from None
-    return schema.model_validate_json(json.dumps(value), strict=True)
+    try:
+        return schema.model_validate_json(json.dumps(value), strict=True)
+    except ValidationError as error:
+        # After a "before" validator, strict mode wants a real tuple, which JSON cannot give.
+        if all(e["type"] == "tuple_type" and isinstance(e["input"], list) for e in error.errors()):
+            return schema.model_validate(value)
+        raise
 
 
 def _objects(text: str) -> Iterator[str]:

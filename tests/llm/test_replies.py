@@ -1,10 +1,11 @@
 import json
 import threading
+from typing import Annotated
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from pydantic import BaseModel
+from pydantic import BaseModel, BeforeValidator
 
 from planexec.errors import Refused
 from planexec.llm import Call, ModelError
@@ -165,3 +166,12 @@ def test_a_reply_that_cannot_be_recorded_is_not_used(serve, connect):
     with pytest.raises(ValueError, match="disk full"):
         connect(server).structured(Verdict, record=record)
     assert len(server.requests) == 1
+
+
+def test_an_array_fits_a_tuple_that_a_validator_has_prepared():
+    class Axes(BaseModel):
+        y: Annotated[tuple[int, ...], BeforeValidator(lambda v: v if isinstance(v, list) else [v])]
+
+    assert parse('{"y": 1}', Axes).y == (1,)
+    with pytest.raises(ValueError, match="valid integer"):
+        parse('{"y": ["one"]}', Axes)
