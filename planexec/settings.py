@@ -25,7 +25,7 @@ class Settings:
 
     @classmethod
     def load(cls) -> "Settings":
-        outside = _read(Path(".env")) | {name: value for name, value in os.environ.items() if value}
+        outside = _merge(_read(Path(".env")), {k: v for k, v in os.environ.items() if v})
         home = Path(outside.get("PLANEXEC_HOME") or user_data_path("planexec"))
         return cls(home.expanduser().resolve(), outside, {}).reloaded()
 
@@ -54,6 +54,19 @@ class Settings:
                 set_key(path, name, value)
             elif name in _read(path):
                 unset_key(path, name)
+
+
+def _merge(file: dict[str, str], environment: dict[str, str]) -> dict[str, str]:
+    """The environment wins, except that an address and its key in `.env` are never split up."""
+    merged = file | environment
+    for address in (name for name in file if name.endswith("_BASE_URL")):
+        if (key := address.replace("_BASE_URL", "_API_KEY")) not in file:
+            continue
+        if address not in environment:
+            merged[key] = file[key]
+        elif environment[address] != file[address] and key not in environment:
+            del merged[key]
+    return merged
 
 
 def _read(path: Path) -> dict[str, str]:

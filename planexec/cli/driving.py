@@ -53,12 +53,11 @@ def run(
     """Plan and run TASK, or run a plan file."""
     from planexec import runs
     from planexec.cli.following import follow
+    from planexec.plan.reading import Reading
     from planexec.runs.bundled import EXAMPLES
 
     if sum(given is not None for given in (task, plan_file, example)) != 1:
-        raise Refused(
-            'Give a task, as in `planexec run "Which region sold most?" -f sales.csv`, or --plan FILE.'
-        )
+        raise Refused('Give a task, as in `planexec run "TASK" -f sales.csv`, or --plan FILE.')
     if (files and task is None) or (inputs and task is not None):
         raise Refused("Files go with a task as -f FILE, and with a plan file as --input NAME=FILE.")
     limits = {name: click.FLOAT(limit) for name, limit in _pairs(budgets, "--budget").items()}
@@ -70,7 +69,11 @@ def run(
         run_id = runs.start_plan(who, plan, options)
     else:
         stored = [runs.add_path(who, path) for path in files]
-        tables = runs.stacked(who, stored) if stack and stored else runs.tables_in(who, stored)
+        tables = (
+            runs.one_table(who, stored, Reading())
+            if stack and stored
+            else runs.tables_in(who, stored)
+        )
         run_id = runs.start_task(who, task, tables, options)
     click.echo(safe(runs.disclosure(who, strict)), err=True)
     return follow(who, run_id, 0, yes, as_json)

@@ -14,15 +14,18 @@ class Budget:
     setting: str
     default: float
     unit: str
+    label: str
 
 
 BUDGETS = {
-    "tokens": Budget("BUDGET_TOKENS", 1_000_000, "tokens"),
-    "money": Budget("BUDGET_MONEY", 5, "in model charges"),
-    "minutes": Budget("BUDGET_MINUTES", 120, "minutes of work"),
-    "tool_calls": Budget("BUDGET_TOOL_CALLS", 1000, "step executions"),
-    "replans": Budget("BUDGET_REPLANS", 3, "replans"),
-    "loops": Budget("MAX_LOOP_COUNT", 20, "retries and replans"),
+    "tokens": Budget("BUDGET_TOKENS", 1_000_000, "tokens", "Tokens"),
+    "money": Budget("BUDGET_MONEY", 5, "in model charges", "Model charges, where a price is set"),
+    "minutes": Budget("BUDGET_MINUTES", 120, "minutes of work", "Minutes of work"),
+    "tool_calls": Budget(
+        "BUDGET_TOOL_CALLS", 1000, "step executions", "Tool calls (step executions)"
+    ),
+    "replans": Budget("BUDGET_REPLANS", 3, "replans", "Replans"),
+    "loops": Budget("MAX_LOOP_COUNT", 20, "retries and replans", "Retries and replans together"),
 }
 MODEL_CALL = ("tokens", "money", "minutes")
 EXECUTION = ("tool_calls", "minutes")

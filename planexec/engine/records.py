@@ -58,7 +58,7 @@ def open_gate(ledger: Ledger, gate_id: str, thread: str, question: Question) -> 
 
 def withdraw_stale(ledger: Ledger) -> None:
     """Close the gates and replans that the run has moved past."""
-    if not (ledger.all(Gate, state="open") or ledger.all(Change)):
+    if not ledger.all(Gate, state="open") and not ledger.all(Change):
         return
     progress = measure(ledger)
     for change in progress.changes:

@@ -7,7 +7,7 @@ from planexec.checks.judge import judge_result
 from planexec.engine import budgets, records
 from planexec.engine.briefing import result_text, step_brief
 from planexec.engine.job import StepJob
-from planexec.engine.step_state import StepState, failing, step_asking
+from planexec.engine.step_state import FailureKind, StepState, failing, step_asking
 from planexec.engine.step_work import announce, tables
 from planexec.engine.threads import Update
 from planexec.llm import ModelError
@@ -86,7 +86,7 @@ def judge(state: StepState, runtime: Runtime[StepJob]) -> Update:
         except ModelError as error:
             return failing(now.basis, "model", [f"The result could not be judged. {error}"])
         if not verdict.passed:
-            kind = "plan" if verdict.evidence.startswith(WRONG_PLAN) else "verdict"
+            kind: FailureKind = "plan" if verdict.evidence.startswith(WRONG_PLAN) else "verdict"
             return failing(now.basis, kind, [f"{verdict.label}\n{verdict.evidence}"])
     if job.plan.review_of(job.now.step) == "results":
         return step_asking(
@@ -121,7 +121,7 @@ def _ask_judge(job: StepJob, result: Result) -> Verdict:
 def _keep(
     ledger: Ledger, result: Result, key: str, source: VerdictSource, label: str, finding: Finding
 ) -> Verdict:
-    told = {"check": key, "source": source, "label": label, "passed": finding.passed}
+    told: Update = {"check": key, "source": source, "label": label, "passed": finding.passed}
     ledger.record("verdict", result.step, result=result.id, evidence=finding.evidence, **told)
     return ledger.add(
         Verdict(

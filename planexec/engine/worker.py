@@ -9,7 +9,7 @@ from filelock import Timeout
 from sqlalchemy import select
 
 from planexec.engine import records
-from planexec.errors import StorageError
+from planexec.errors import Refused, StorageError
 from planexec.settings import Settings
 from planexec.store import Store, storage_errors
 from planexec.store.rows import Run
@@ -42,6 +42,13 @@ class Worker:
         """From now on take every run that should move, those left by a crash included."""
         self._serving = True
         threading.Thread(target=self._watch, name="worker", daemon=True).start()
+
+    def warm(self) -> None:
+        """Load the engine and prove the sandbox now, so that the first run need not wait."""
+        with suppress(Refused, StorageError):
+            services = self.services()
+            services.sandbox.warm()
+            services.client.warm()
 
     def wake(self, run_id: str) -> None:
         if bell := self._bells.get(run_id):

@@ -1,15 +1,15 @@
 """What a person can do and see. The pages and the command line call nothing below this."""
 
-from planexec.runs.answering import answer
+from planexec.runs.answering import answer, open_gate
 from planexec.runs.editing import ask_for_change, edit, undo, undo_target
 from planexec.runs.files import (
     StoredFile,
     add_file,
     add_path,
     load_plan,
+    one_table,
     reread,
     source_of,
-    stacked,
     table_rows,
     tables_in,
 )
@@ -23,8 +23,8 @@ from planexec.runs.views import (
     RunView,
     StepDetail,
     events_after,
-    gate_of,
     history,
+    history_count,
     inbox,
     inbox_count,
     record,
@@ -56,14 +56,16 @@ __all__ = [
     "disclosure",
     "edit",
     "events_after",
-    "gate_of",
     "has_model",
     "history",
+    "history_count",
     "inbox",
     "inbox_count",
     "load_plan",
     "local_person",
     "moved_figures",
+    "one_table",
+    "open_gate",
     "pause",
     "preview",
     "record",
@@ -75,7 +77,6 @@ __all__ = [
     "run_again",
     "sentence",
     "source_of",
-    "stacked",
     "start_plan",
     "start_task",
     "status_of",

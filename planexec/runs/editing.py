@@ -16,7 +16,7 @@ from planexec.store.rows import Change, Revision
 
 
 def edit(who: Person, run_id: str, plan: Plan, base: int, reason: str = "") -> None:
-    """Replace revision `base` with `plan`. Raises `Conflict` if that is no longer the current one."""
+    """Replace revision `base` with `plan`. Raises `Conflict` if the plan has moved on."""
     with acting(who, run_id) as ledger:
         expect_revision(ledger, base)
         before = current_revision(ledger)

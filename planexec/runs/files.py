@@ -1,4 +1,4 @@
-"""Taking in the analyst's files: each is stored once, and parsed once for each way of reading it."""
+"""Taking in the analyst's files: each is stored once, and parsed once for each reading."""
 
 import glob
 from collections.abc import Iterable, Mapping, Sequence
@@ -57,9 +57,11 @@ def tables_in(who: Person, files: Iterable[StoredFile]) -> dict[str, Input]:
     return inputs
 
 
-def stacked(who: Person, files: Sequence[StoredFile]) -> dict[str, Input]:
-    """Files of one shape as one table, with a `source_file` column."""
-    given = _read(who, Input(file=f"*{Path(files[0].name).suffix}"), files, stack=True)
+def one_table(who: Person, files: Sequence[StoredFile], reading: Reading) -> dict[str, Input]:
+    """A file's only table; or several files of one shape, stacked, with a `source_file` column."""
+    stack = len(files) > 1
+    name = f"*{Path(files[0].name).suffix}" if stack else files[0].name
+    given = _read(who, Input(file=name, reading=reading), files, stack)
     return {free_name(source_of(who, given).profile.name, ()): given}
 
 

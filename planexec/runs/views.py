@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from sqlalchemy import func, or_, select
+from sqlalchemy import ColumnElement, func, or_, select
 
 from planexec.engine import budgets
 from planexec.engine.progress import Progress, measure
@@ -42,6 +42,10 @@ class RunView:
         return status_of(self.run)
 
     @property
+    def version(self) -> tuple[int, str]:
+        return self.run.version, self.error
+
+    @property
     def seconds(self) -> float:
         return budgets.seconds_worked(self.run)
 
@@ -65,9 +69,9 @@ def view(who: Person, run_id: str) -> RunView:
         counts = select(Attempt.step, func.count()).filter_by(run=run_id).group_by(Attempt.step)
         return RunView(
             progress=progress,
-            executions={step: count for step, count in ledger.session.execute(counts)},
+            executions=dict(ledger.session.execute(counts).all()),
             change_note=_change_note(ledger, progress),
-            error=ledger.run.error or who.workspace.worker.trouble.get(run_id, ""),
+            error=_error(who, ledger.run),
         )
 
 
@@ -82,10 +86,14 @@ def _change_note(ledger: Ledger, progress: Progress) -> str:
     return f"The model {CLOSINGS[change.state]}. {change.reason}".strip()
 
 
-def version(who: Person, run_id: str) -> tuple[int, RunStatus]:
+def version(who: Person, run_id: str) -> tuple[int, str]:
     """Differs whenever anything about the run does."""
     with who.store.read(run_id) as ledger:
-        return ledger.run.version, ledger.run.status
+        return ledger.run.version, _error(who, ledger.run)
+
+
+def _error(who: Person, run: Run) -> str:
+    return run.error or who.workspace.worker.trouble.get(run.id, "")
 
 
 def step_detail(who: Person, progress: Progress, step_id: str) -> StepDetail:
@@ -113,29 +121,31 @@ def history(
     who: Person, words: str = "", count: int | None = None, start: int = 0
 ) -> Sequence[Run]:
     """Newest first."""
-    query = select(Run).order_by(Run.created_at.desc()).offset(start).limit(count)
-    for word in words.split():
-        fields = (Run.task, Run.goal, Run.owner, Run.id)
-        query = query.where(or_(*(field.icontains(word, autoescape=True) for field in fields)))
+    query = select(Run).where(*_matching(words)).order_by(Run.created_at.desc())
     with who.store.reading() as session:
-        return session.scalars(query).all()
+        return session.scalars(query.offset(start).limit(count)).all()
 
 
-def inbox(who: Person, count: int | None = None) -> list[tuple[Gate, Run]]:
+def history_count(who: Person, words: str) -> int:
+    with who.store.reading() as session:
+        return session.scalar(select(func.count(Run.id)).where(*_matching(words))) or 0
+
+
+def _matching(words: str) -> list[ColumnElement[bool]]:
+    fields = (Run.task, Run.goal, Run.owner, Run.id)
+    return [or_(*(f.icontains(word, autoescape=True) for f in fields)) for word in words.split()]
+
+
+def inbox(who: Person, count: int | None = None, start: int = 0) -> list[tuple[Gate, Run]]:
     """Every open gate, the longest waiting first."""
-    query = select(Gate, Run).join(Run).where(Gate.state == "open").order_by(Gate.at).limit(count)
+    query = select(Gate, Run).join(Run).where(Gate.state == "open").order_by(Gate.at)
     with who.store.reading() as session:
-        return [(gate, run) for gate, run in session.execute(query)]
+        return [(gate, run) for gate, run in session.execute(query.offset(start).limit(count))]
 
 
 def inbox_count(who: Person) -> int:
     with who.store.reading() as session:
         return session.scalar(select(func.count()).where(Gate.state == "open")) or 0
-
-
-def gate_of(who: Person, run_id: str, gate_id: str) -> Gate | None:
-    with who.store.read(run_id) as ledger:
-        return ledger.get(Gate, id=gate_id)
 
 
 def revisions(who: Person, run_id: str) -> list[Revision]:

@@ -1,0 +1,94 @@
+from typing import get_args
+
+import streamlit as st
+
+from planexec import runs
+from planexec.errors import Refused
+from planexec.plan.diff import REVIEW_WORDS
+from planexec.plan.model import Review
+from planexec.runs.bundled import EXAMPLES, example_goal
+from planexec.ui.models import local_model_offer
+from planexec.ui.session import attempt, me, show_refusal
+from planexec.ui.text import plain
+from planexec.ui.uploads import forget_uploads, show_uploads
+
+state = st.session_state
+
+
+def start_task(who: runs.Person) -> None:
+    if inputs is None:
+        raise Refused("A file above cannot be read. Correct or remove it first.")
+    options = runs.Options(state["review"], state["strict"])
+    state["started"] = runs.start_task(who, state["task"], inputs, options)
+    state["task"] = ""
+    forget_uploads()
+
+
+def start_example(who: runs.Person, name: str) -> None:
+    state["started"] = runs.start_plan(who, runs.load_plan(who, EXAMPLES[name]), runs.Options())
+
+
+def show_examples() -> None:
+    with st.container(horizontal=True):
+        for name in EXAMPLES:
+            st.button(
+                plain(example_goal(name)),
+                on_click=attempt,
+                args=("examples", start_example, name),
+                icon=":material/play_arrow:",
+            )
+    show_refusal("examples")
+
+
+if started := state.pop("started", None):
+    st.switch_page("pages/run.py", query_params={"id": started})
+
+connected = runs.has_model(me())
+with st.container(horizontal_alignment="center"), st.container(width=900):
+    st.title("What do you want to find out?", anchor=False)
+    with st.container(border=not connected):
+        if not connected:
+            st.markdown(
+                "**No model is connected yet.** A model plans your tasks. These examples run for "
+                "real without one:"
+            )
+            show_examples()
+            st.page_link(
+                "pages/settings.py",
+                label="Connect OpenAI, GLM, Qwen, DeepSeek, Ollama or another provider",
+                icon=":material/link:",
+            )
+            local_model_offer(me().workspace.settings)
+
+    st.text_area(
+        "Task",
+        key="task",
+        persist_state="session",
+        placeholder="Which region grew most last year, and in which products?",
+    )
+    with st.container():
+        inputs = show_uploads()
+
+    state.setdefault("strict", runs.strict_by_default(me()))
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        st.selectbox(
+            "After I approve the plan, ask me about",
+            get_args(Review),
+            format_func=REVIEW_WORDS.__getitem__,
+            key="review",
+            width=280,
+            persist_state="session",
+        )
+        st.toggle("Strict mode: show the model no values", key="strict", persist_state="session")
+    with st.container(gap="xxsmall"):
+        st.markdown(f":material/visibility: {plain(runs.disclosure(me(), state['strict']))}")
+        if inputs and connected:
+            with st.expander("See what it will be told about your files", type="compact"):
+                st.code(
+                    runs.as_the_model_sees(me(), inputs, state["strict"]), "text", wrap_lines=True
+                )
+    show_refusal("task")
+    st.button("Make a plan", type="primary", on_click=attempt, args=("task", start_task))
+    if connected:
+        st.caption("Or run an example:")
+        show_examples()

@@ -1,0 +1,111 @@
+"""The plan as cards in plain words, or as a graph."""
+
+import json
+
+import streamlit as st
+
+from planexec import runs
+from planexec.engine.progress import Progress, StepProgress
+from planexec.plan import edits
+from planexec.ui import labels
+from planexec.ui.editor import open_editor
+from planexec.ui.focus import Focus
+from planexec.ui.session import attempt, page_of
+from planexec.ui.text import plain
+
+CARDS_SHOWN = 15
+INSTRUCTION_LENGTH = 600
+MOVES = {"Move up": -1, "Move down": 1}
+FILLS = {"done": "#d9f2df", "running": "#d8e8ff", "waiting": "#ffe9c7", "failed": "#ffdcdc"}
+GRAPH_STYLE = """bgcolor=transparent
+edge [color="#9aa3b2"]
+node [shape=box, style="rounded,filled", fillcolor="#f0f2f6", color="#9aa3b2"]
+node [fontname="sans-serif", fontsize=11]"""
+
+
+def show_plan(progress: Progress, focus: Focus) -> None:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.subheader("Plan", anchor=False)
+        as_graph = st.toggle("Graph", key="graph")
+    with st.container(key="cards", gap="xsmall"):
+        if as_graph:
+            st.graphviz_chart(_dot(progress), alt="Which steps need which")
+        else:
+            steps = list(enumerate(progress.steps.values(), 1))
+            for number, now in steps[page_of(len(steps), CARDS_SHOWN, f"cards-{focus.run}")]:
+                _card(progress, focus, number, now)
+    with st.container(horizontal=True, gap="xsmall"):
+        offers = [("Add a step", "add", "new step"), ("Goal and settings", "tune", "plan")]
+        if progress.revision and progress.revision.parent:
+            offers.append(("Undo", "undo", "undo"))
+        for label, icon, what in offers:
+            st.button(
+                label, icon=f":material/{icon}:", on_click=open_editor, args=(focus, progress, what)
+            )
+
+
+def _card(progress: Progress, focus: Focus, number: int, now: StepProgress) -> None:
+    step, plan = now.step, progress.plan
+    with st.container(border=True, key=f"card-{step.id}", gap="xxsmall"):
+        with st.container(horizontal=True, wrap=False, vertical_alignment="center", gap="xsmall"):
+            chosen = step.id == focus.step and focus.tab == "Step"
+            st.button(
+                (":primary[**{}**]" if chosen else "**{}**").format(
+                    plain(f"{number}. {step.label}")
+                ),
+                f"select-{step.id}",
+                on_click=focus.select,
+                args=(step.id,),
+                type="tertiary",
+                wrap=True,
+            )
+            st.space("stretch")
+            st.button(
+                "Edit",
+                f"edit-{step.id}",
+                on_click=open_editor,
+                args=(focus, progress, "step", step.id),
+                type="tertiary",
+                icon=":material/edit:",
+            )
+            st.menu_button(
+                "More",
+                [*MOVES, "Delete"],
+                key=f"more-{step.id}",
+                type="tertiary",
+                on_click=_more,
+                args=(focus, progress, step.id),
+            )
+        if step.instruction:
+            st.markdown(plain(labels.shortened(step.instruction, INSTRUCTION_LENGTH)))
+        facts = [labels.KINDS[step.kind]]
+        if step.needs:
+            needs = (plan.by_id[n].label if n in plan.by_id else n for n in step.needs)
+            facts.append("uses " + plain(labels.shortened(", ".join(needs), 120)))
+        if step.checks:
+            facts.append(labels.counted(len(step.checks), "check"))
+        status = labels.badge(now.status, now.activity) if progress.approved else ""
+        st.markdown(f"{status} :small[:gray[{' · '.join(facts)}]]")
+
+
+def _more(focus: Focus, progress: Progress, step_id: str) -> None:
+    choice = st.session_state[f"more-{step_id}"]
+    if choice in MOVES:
+        moved = edits.move_step(progress.plan, step_id, MOVES[choice])
+        attempt(focus.run, runs.edit, focus.run, moved, progress.run.revision)
+    else:
+        open_editor(focus, progress, "delete", step_id)
+
+
+def _dot(progress: Progress) -> str:
+    def quoted(*lines: str) -> str:
+        return json.dumps("\n".join(labels.shortened(t, 40) for t in lines), ensure_ascii=False)
+
+    plan = progress.plan
+    ids = {name: f"n{number}" for number, name in enumerate((*plan.inputs, *plan.by_id))}
+    lines = [f"{ids[name]} [label={quoted(name)}, shape=cylinder]" for name in plan.inputs]
+    for name, now in progress.steps.items():
+        label = quoted(now.step.label, labels.STATUSES[now.status][2])
+        lines.append(f'{ids[name]} [label={label}, fillcolor="{FILLS.get(now.status, "#f0f2f6")}"]')
+        lines += [f"{ids[need]} -> {ids[name]}" for need in now.step.needs]
+    return "\n".join(("digraph {", GRAPH_STYLE, *lines, "}"))

@@ -1,0 +1,107 @@
+"""The report, the figures that moved, and the way back from a figure to its source."""
+
+import streamlit as st
+
+from planexec import runs
+from planexec.engine.progress import Progress
+from planexec.plan.document import Figure, Move
+from planexec.ui import labels
+from planexec.ui.document import show_document
+from planexec.ui.input_card import where_from
+from planexec.ui.session import me
+from planexec.ui.text import plain
+
+MOVES_SHOWN = 8
+
+
+def show_report(progress: Progress) -> None:
+    run = progress.run
+    report = runs.report(me(), progress)
+    if not report:
+        if progress.complete and run.draft:
+            st.caption("Being written. This is a draft.")
+            show_document(run.draft, "draft")
+        elif progress.complete and run.status == "running":
+            st.info("Writing the report…", icon=":material/progress_activity:")
+        elif run.report:
+            st.info(
+                "The plan or its results have changed, so the last report is out of date. A new "
+                "one follows when every step has finished.",
+                icon=":material/update:",
+            )
+        else:
+            st.info(
+                "The report appears here when every step has finished.",
+                icon=":material/description:",
+            )
+        return
+    with st.container(key="report-notices"):
+        if count := len(report.document.unverified):
+            marked = labels.counted(count, "figure")
+            st.warning(
+                f"**Unverified:** {marked} could not be traced to a result.",
+                icon=":material/warning:",
+            )
+        for limit in report.limits:
+            if limit.serious:
+                st.warning(f"**{limit.heading}:** {plain(limit.text)}", icon=":material/warning:")
+        if (moves := runs.moved_figures(me(), progress)) is not None:
+            _moves(moves)
+    figure = show_document(report.document, f"report-{run.id}")
+    if figure:
+        _lineage(progress, figure)
+    if minor := [limit for limit in report.limits if not limit.serious]:
+        st.markdown("#### Limits", anchors=False)
+        st.markdown("\n".join(f"- **{limit.heading}:** {plain(limit.text)}" for limit in minor))
+    if report.by_model:
+        st.caption("The words are the model's. The figures come from the results.")
+
+
+def _moves(moves: list[Move]) -> None:
+    if not moves:
+        st.caption("No figure has moved since the last report.")
+        return
+    title = f"{labels.counted(len(moves), 'figure')} moved since the last report"
+    with st.expander(title, len(moves) <= MOVES_SHOWN, icon=":material/swap_horiz:"):
+        rows = [
+            f"| {plain(m.label)} | {plain(m.old)} | **{plain(m.new)}** |".replace("  \n", " ")
+            for m in moves
+        ]
+        st.markdown("\n".join(("| Figure | Was | Now |", "|---|--:|--:|", *rows)))
+
+
+def _lineage(progress: Progress, figure: Figure) -> None:
+    with st.container(border=True, key="lineage"):
+        st.markdown(
+            f"**Where {plain(figure.text)} comes from**  \n{plain(figure.note or figure.label)}"
+        )
+        result = progress.results.get(figure.step or "")
+        if not result:
+            return
+        if figure.row is not None and figure.source != "unverified":
+            row = runs.table_rows(me(), result.content, 1, figure.row).to_pylist()[0]
+            st.markdown(
+                f"Row {figure.row + 1:,} of {result.row_count:,}: "
+                + " · ".join(
+                    (
+                        "{} = :primary-background[**{}**]" if name == figure.column else "{} = {}"
+                    ).format(plain(name), plain(labels.shortened(str(value), 60)))
+                    for name, value in row.items()
+                )
+            )
+        for name in (result.step, *reversed(progress.plan.upstream(result.step))):
+            if source := progress.sources.get(name):
+                hashes = ", ".join(sha256[:12] for _, sha256 in source.files[:3])
+                size = labels.counted(source.profile.row_count, "row")
+                st.markdown(
+                    f":material/table: File **{plain(where_from(source.profile))}** "
+                    f":small[:gray[{size} · SHA-256 {hashes}]]"
+                )
+            else:
+                step, made = progress.plan.by_id[name], progress.results[name]
+                with st.expander(
+                    f"Step **{plain(step.label)}**", name == result.step, icon=":material/code:"
+                ):
+                    st.code(
+                        made.code or step.instruction, labels.LANGUAGES[step.kind], wrap_lines=True
+                    )

@@ -1,0 +1,85 @@
+"""The top of the run page: the goal, one status line, and the controls for the whole run."""
+
+import streamlit as st
+
+from planexec import runs
+from planexec.ui import labels
+from planexec.ui.session import attempt, me
+from planexec.ui.text import plain
+
+GOAL_LENGTH = 200
+
+
+def show_header(view: runs.RunView) -> None:
+    run = view.run
+    with st.container(horizontal=True, vertical_alignment="top", key="header"):
+        with st.container(gap="xxsmall"):
+            goal = labels.shortened(run.goal or run.task or "Untitled plan", GOAL_LENGTH)
+            st.header(plain(goal), anchor=False)
+            st.fragment(_status_line, run_every=1 if run.status == "running" else None)(view)
+        if run.paused or view.status == "failed":
+            _control("Resume", "play_arrow", runs.resume, run.id)
+        elif view.status in ("running", "waiting") and view.progress.approved:
+            _control("Pause", "pause", runs.pause, run.id)
+        if view.status not in ("done", "cancelled"):
+            with st.popover("Cancel run", icon=":material/block:"):
+                st.markdown("Stop now? Results so far are kept.")
+                _control("Yes, cancel", "block", runs.cancel, run.id)
+    with st.container(key="notices"):
+        if view.error:
+            st.error(plain(view.error), icon=":material/error:")
+        if view.change_note:
+            st.info(plain(view.change_note), icon=":material/info:")
+        if run.cancelled:
+            st.info(
+                "This run was cancelled. What it made is kept, and an edit reopens it.",
+                icon=":material/info:",
+            )
+
+
+def show_change_box(view: runs.RunView) -> None:
+    """Ask for a change in words."""
+    run_id = view.run.id
+    key = f"change-{run_id}"
+
+    def ask(who: runs.Person) -> None:
+        runs.ask_for_change(who, run_id, st.session_state[key])
+        st.session_state[key] = ""
+
+    if runs.has_model(me()):
+        with (
+            st.form(f"{key}-form", border=False),
+            st.container(horizontal=True, vertical_alignment="bottom", wrap=False),
+        ):
+            st.text_input("Ask for a change", key=key, placeholder="Add a split by channel")
+            st.form_submit_button("Propose", on_click=attempt, args=(run_id, ask))
+
+
+def _control(label: str, icon: str, action: object, run_id: str) -> None:
+    st.button(label, icon=f":material/{icon}:", on_click=attempt, args=(run_id, action, run_id))
+
+
+def _status_line(view: runs.RunView) -> None:
+    progress, run = view.progress, view.run
+    facts = []
+    if progress.approved:
+        finished = sum(now.finished for now in progress.steps.values())
+        facts.append(f"{finished} of {labels.counted(len(progress.steps), 'step')}")
+    facts += [labels.duration(view.seconds), labels.counted(run.tokens, "token")]
+    facts += [f"cost {run.cost:.4f}"] if run.cost else []
+    facts += ["strict mode"] if run.strict else []
+    facts.append(f"started by {plain(run.owner)}, {labels.moment(run.created_at)}")
+    st.markdown(f"{labels.badge(view.status, _doing(view))} :gray[{' · '.join(facts)}]")
+
+
+def _doing(view: runs.RunView) -> str:
+    progress = view.progress
+    if view.status != "running":
+        return ""
+    if view.run.paused:
+        return "Pausing"
+    if not progress.revision:
+        return "Planning"
+    if len(progress.changes) > sum(bool(gate.question.change) for gate in progress.gates):
+        return "Drafting a change"
+    return "Writing the report" if progress.complete and not progress.reported else ""

@@ -1,0 +1,63 @@
+"""The right side of the run page: an editor, or the report, a step, the files or the record."""
+
+from functools import partial
+from typing import get_args
+
+import streamlit as st
+
+from planexec import runs
+from planexec.engine.progress import Progress
+from planexec.plan.reading import Reading
+from planexec.ui.editor import open_editor, show_editor
+from planexec.ui.focus import Focus, Tab
+from planexec.ui.input_card import show_input
+from planexec.ui.record_panel import show_record
+from planexec.ui.report_panel import show_report
+from planexec.ui.session import attempt, page_of
+from planexec.ui.step_panel import show_step
+
+FILES_SHOWN = 10
+
+
+def show_panel(progress: Progress, focus: Focus) -> None:
+    if focus.editing:
+        with st.container(border=True, key="editor"):
+            show_editor(progress, focus, focus.editing)
+        return
+    tab = focus.tab or ("Report" if progress.complete else "Step")
+    key = f"tab-{focus.run}"
+    st.session_state[key] = tab
+    st.segmented_control(
+        "Show",
+        get_args(Tab),
+        required=True,
+        key=key,
+        on_change=lambda: setattr(focus, "tab", st.session_state[key]),
+        label_visibility="collapsed",
+    )
+    with st.container(key=f"panel-{tab}"):
+        if tab == "Report":
+            show_report(progress)
+        elif tab == "Step":
+            show_step(
+                progress, focus.step if focus.step in progress.steps else next(iter(progress.steps))
+            )
+        elif tab == "Files":
+            _files(progress, focus)
+        else:
+            show_record(progress)
+
+
+def _files(progress: Progress, focus: Focus) -> None:
+    def correct(who: runs.Person, name: str, reading: Reading) -> None:
+        given = runs.reread(who, progress.plan.inputs[name], reading)
+        open_editor(focus, progress, "reading", name, given)
+
+    sources = list(progress.sources.items())
+    for name, source in sources[page_of(len(sources), FILES_SHOWN, "inputs")]:
+        reading = progress.plan.inputs[name].reading
+        show_input(
+            name, source, reading, partial(attempt, focus.run, correct, name), len(sources) == 1
+        )
+    if not sources:
+        st.caption("This run has no files.")

@@ -1,0 +1,55 @@
+"""Who is at the browser, and telling them when a request is refused."""
+
+from collections.abc import Callable
+from typing import Any
+
+import streamlit as st
+
+from planexec import runs
+from planexec.errors import Refused, StorageError
+from planexec.ui.server import workspace
+from planexec.ui.text import plain
+
+
+def me() -> runs.Person:
+    return runs.local_person(workspace())
+
+
+def attempt(place: str, action: Callable[..., object], *arguments: Any) -> None:
+    """Call `action(me(), ...)` from a callback. A refusal is kept for `show_refusal(place)`."""
+    st.session_state.pop("refusal", None)
+    try:
+        action(me(), *arguments)
+    except (Refused, StorageError) as error:
+        st.session_state["refusal"] = (place, str(error))
+
+
+def show_refusal(place: str) -> None:
+    """It stays through live updates, until the next request. It always takes one slot, so that
+    what is being typed below it does not move."""
+    slot = st.empty()
+    where, message = st.session_state.get("refusal", (None, ""))
+    if where == place:
+        slot.error(plain(message), icon=":material/error:")
+
+
+def page_of(count: int, size: int, key: str) -> slice:
+    """Page controls for a long list, and the part of it to show."""
+    pages = -(-count // size)
+    if st.session_state.get(key, 1) > pages:
+        st.session_state.pop(key, None)
+    page = st.pagination(pages, key=key) if pages > 1 else 1
+    return slice((page - 1) * size, page * size)
+
+
+def redraw_when_changed(probe: Callable[[], object], drawn: object, seconds: float) -> None:
+    """Poll something cheap, and draw the page again only once it differs."""
+    inline = True
+
+    @st.fragment(run_every=seconds)
+    def watch() -> None:
+        if not inline and probe() != drawn:
+            st.rerun()
+
+    watch()
+    inline = False

@@ -1,0 +1,42 @@
+"""The frame around every page."""
+
+import logging
+
+import streamlit as st
+
+from planexec import runs
+from planexec.errors import Refused, StorageError
+from planexec.ui.session import me, redraw_when_changed
+from planexec.ui.text import plain
+
+INBOX_SECONDS = 2
+
+log = logging.getLogger(__name__)
+
+
+def show() -> None:
+    st.set_page_config(page_title="planexec", page_icon=":material/checklist:", layout="wide")
+    waiting = runs.inbox_count(me())
+    inbox = f"Inbox ({waiting})" if waiting else "Inbox"
+    pages = [
+        st.Page("pages/new_run.py", title="New run", icon=":material/add:", default=True),
+        st.Page("pages/inbox.py", title=inbox, icon=":material/inbox:"),
+        st.Page("pages/history.py", title="History", icon=":material/history:"),
+        st.Page("pages/settings.py", title="Settings", icon=":material/settings:"),
+        st.Page("pages/run.py", title="Run", visibility="hidden"),
+    ]
+    st.navigation(pages, position="top").run()
+    redraw_when_changed(lambda: runs.inbox_count(me()), waiting, INBOX_SECONDS)
+
+
+def show_error(error: Exception) -> bool:
+    if isinstance(error, Refused | StorageError):
+        st.error(plain(error), icon=":material/error:")
+    else:
+        log.error("A page could not be drawn", exc_info=error)
+        st.error(
+            "This page could not be drawn. Your runs are safe; reload to try again. The details "
+            "are in planexec.log in the data folder.",
+            icon=":material/error:",
+        )
+    return True

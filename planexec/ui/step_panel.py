@@ -1,0 +1,158 @@
+"""One step: its result, checks, code and attempts."""
+
+import streamlit as st
+
+from planexec import runs
+from planexec.engine.progress import Progress, StepProgress
+from planexec.plan.chart import MAX_CHART_ROWS
+from planexec.plan.model import Step
+from planexec.store.rows import Result, Verdict
+from planexec.ui import labels
+from planexec.ui.chart import show_chart
+from planexec.ui.session import attempt, me
+from planexec.ui.tables import show_table
+from planexec.ui.text import plain
+
+ATTEMPTS_SHOWN = 20
+
+
+def show_step(progress: Progress, step_id: str) -> None:
+    now = progress.steps[step_id]
+    step, detail = now.step, runs.step_detail(me(), progress, step_id)
+    st.subheader(plain(step.label), anchor=False)
+    with st.container(key="step-facts"):
+        st.markdown(_status_line(progress, now, detail))
+        if step.instruction:
+            st.markdown(plain(step.instruction))
+        for said in (*step.guidance, *(f"{q} {a}" for q, a in step.answers.items())):
+            st.markdown(f":material/chat: {plain(said)}")
+        if detail.result:
+            _result(step, detail.result)
+        for verdict in sorted(detail.verdicts, key=lambda v: v.passed):
+            if verdict.source != "built in" or not verdict.passed:
+                _verdict(verdict)
+        if routine := [v for v in detail.verdicts if v.source == "built in" and v.passed]:
+            with st.expander(
+                f"{labels.counted(len(routine), 'built-in check')} passed", icon=":material/check:"
+            ):
+                for verdict in routine:
+                    _verdict(verdict)
+        if step.checks:
+            with st.expander("The plan's checks", expanded=not progress.approved):
+                for check in step.checks:
+                    st.code(
+                        f"-- {check.title}\n{check.sql}".removeprefix("-- \n"),
+                        "sql",
+                        wrap_lines=True,
+                    )
+        _code(progress, step, detail.result)
+        if len(detail.attempts) > 1 or any(a.error for a, _ in detail.attempts):
+            _attempts(detail)
+    with st.container(key="step-actions"):
+        if now.finished and now.key and not progress.run.cancelled:
+            _actions(progress.run.id, now)
+
+
+def _status_line(progress: Progress, now: StepProgress, detail: runs.StepDetail) -> str:
+    facts = [plain(now.skipped)] if now.skipped else []
+    if not progress.approved:
+        facts.append("Nothing runs until the plan is approved")
+    elif now.held_by and not now.skipped:
+        facts.append(
+            "Waits for " + plain(", ".join(progress.plan.by_id[n].label for n in now.held_by))
+        )
+    if detail.attempts:
+        seconds = sum(a.ended_at - a.at for a, _ in detail.attempts if a.ended_at)
+        facts.append(labels.duration(seconds + sum(use.seconds for use in detail.usage)))
+    if detail.usage:
+        facts.append(labels.counted(sum(use.tokens for use in detail.usage), "token"))
+    if cost := sum(use.cost or 0 for use in detail.usage):
+        facts.append(f"cost {cost:.4f}")
+    if (result := detail.result) and result.decided_by:
+        facts.append(plain(f"{result.state} by {result.decided_by}"))
+    return f"{labels.badge(now.status, now.activity)} :small[:gray[{' · '.join(facts) or ' '}]]"
+
+
+def _result(step: Step, result: Result) -> None:
+    if step.kind == "think":
+        st.caption("The model's own knowledge. Its figures are unverified.")
+        st.text(runs.table_rows(me(), result.content, 1)["text"][0].as_py())
+    elif step.kind == "chart":
+        rows = runs.table_rows(me(), result.content, MAX_CHART_ROWS).to_pylist()
+        show_chart(result.code, rows, f"chart-{result.id}")
+    else:
+        show_table(result.content, result.row_count, f"result-{result.id}")
+    if result.printed:
+        with st.expander("What the code printed"):
+            st.code(result.printed, "text")
+
+
+def _verdict(verdict: Verdict) -> None:
+    mark = labels.badge("done", "Passed") if verdict.passed else labels.badge("failed")
+    lines = [f"{mark} {plain(verdict.label)}"]
+    if verdict.evidence:
+        lines.append(f":small[{plain(' '.join(verdict.evidence.split()))}]")
+    if verdict.overridden_by:
+        lines.append(f"**Accepted by {plain(verdict.overridden_by)}:** {plain(verdict.reason)}")
+    st.markdown("  \n".join(lines))
+
+
+def _code(progress: Progress, step: Step, result: Result | None) -> None:
+    if code := step.code or (result.code if result else ""):
+        label = (
+            "Code, as given in the plan"
+            if step.code
+            else "Code, written by the model after approval"
+        )
+        with st.expander(label, expanded=not progress.approved, icon=":material/code:"):
+            st.code(code, labels.LANGUAGES[step.kind], wrap_lines=True)
+    elif step.kind != "think" and not progress.approved:
+        st.caption(
+            "The model writes this step's code after you approve. It runs with no network, and "
+            "sees only what the step needs."
+        )
+
+
+def _attempts(detail: runs.StepDetail) -> None:
+    with st.expander(labels.counted(len(detail.attempts), "attempt"), icon=":material/history:"):
+        for number, (tried, result) in list(enumerate(detail.attempts, 1))[::-1][:ATTEMPTS_SHOWN]:
+            outcome = f"Result {result.state}. {result.reason}" if result else tried.error
+            outcome = outcome.replace("Result new", "Result not accepted")
+            st.markdown(
+                f"**Attempt {number}** :small[:gray[revision {tried.revision} · "
+                f"{labels.moment(tried.at)}]]"
+            )
+            if tried.code:
+                st.code(tried.code, labels.LANGUAGES[tried.kind], wrap_lines=True)
+            st.text(outcome or "Not finished.")
+
+
+def _actions(run_id: str, now: StepProgress) -> None:
+    def review(approve: bool) -> None:
+        assert now.result
+        reason = st.session_state.get(f"reason-{now.result.id}", "")
+        attempt(run_id, runs.review_result, run_id, now.result.id, approve, reason)
+
+    with st.container(horizontal=True, gap="xsmall"):
+        if result := now.result:
+            signed = bool(result.decided_by)
+            st.button(
+                "Approve result",
+                f"sign-{result.id}",
+                on_click=review,
+                args=(True,),
+                icon=":material/check:",
+                disabled=signed,
+            )
+            with st.popover("Reject result", icon=":material/close:", key=f"reject-{result.id}"):
+                st.text_area("What is wrong with it?", key=f"reason-{result.id}", width=360)
+                st.button(
+                    "Reject", f"refuse-{result.id}", on_click=review, args=(False,), type="primary"
+                )
+        st.button(
+            "Run again",
+            f"again-{now.thread}",
+            on_click=attempt,
+            args=(run_id, runs.run_again, run_id, now.step.id),
+            icon=":material/replay:",
+        )

@@ -1,0 +1,116 @@
+"""The files for a new run. They are kept until it starts, also over a visit to another page."""
+
+from dataclasses import dataclass, field
+from functools import partial
+
+import streamlit as st
+
+from planexec import runs
+from planexec.errors import Refused
+from planexec.plan.edits import free_name
+from planexec.plan.model import Input
+from planexec.plan.reading import Reading
+from planexec.ui.input_card import correction_form, show_input
+from planexec.ui.session import attempt, me, page_of, show_refusal
+from planexec.ui.text import plain
+
+CARDS_SHOWN = 10
+
+Files = tuple[runs.StoredFile, ...]
+
+
+@dataclass
+class Part:
+    """The tables of one file, or of several stacked."""
+
+    files: Files
+    tables: dict[str, Input] = field(default_factory=dict)
+    problem: str = ""
+
+    def read(self, reading: Reading | None = None) -> "Part":
+        try:
+            if reading or len(self.files) > 1:
+                self.tables = runs.one_table(me(), self.files, reading or Reading())
+            else:
+                self.tables = runs.tables_in(me(), self.files)
+            self.problem = ""
+        except Refused as error:
+            self.problem = str(error)
+        return self
+
+
+def show_uploads() -> dict[str, Input] | None:
+    """The tables to plan with; None while a file cannot be read."""
+    state = st.session_state
+    files: list[runs.StoredFile] = state.setdefault("files", [])
+    parts: dict[Files, Part] = state.setdefault("parts", {})
+    drop = state.setdefault("drop", 0)
+    st.file_uploader(
+        "Files (optional): CSV, Excel, ODS, Parquet, JSON or HTML tables",
+        accept_multiple_files=True,
+        key=f"drop-{drop}",
+        on_change=attempt,
+        args=("files", _take, f"drop-{drop}"),
+    )
+    show_refusal("files")
+    stack = len(files) > 1 and st.toggle(
+        "These files have the same columns: stack them as one table",
+        key="stack",
+        persist_state="session",
+    )
+    groups = [tuple(files)] if stack else [(file,) for file in files]
+    with st.spinner("Reading your files…"):
+        shown = [
+            parts.get(group) or parts.setdefault(group, Part(group).read()) for group in groups
+        ]
+    inputs: dict[str, Input] = {}
+    cards: list[tuple[Part, str, str]] = []
+    for part in shown:
+        if part.problem:
+            _show_problem(part)
+        for own_name, given in part.tables.items():
+            inputs[name := free_name(own_name, inputs)] = given
+            cards.append((part, own_name, name))
+    for part, own_name, name in cards[page_of(len(cards), CARDS_SHOWN, "cards")]:
+        with st.container(horizontal=True, wrap=False):
+            given = inputs[name]
+            correct = partial(attempt, "files", _correct, part, own_name)
+            show_input(name, runs.source_of(me(), given), given.reading, correct, len(cards) == 1)
+            st.button(
+                "Remove", f"remove-{name}", on_click=_remove, args=(part, own_name), type="tertiary"
+            )
+    return None if any(part.problem for part in shown) else inputs
+
+
+def forget_uploads() -> None:
+    for key in ("files", "parts"):
+        st.session_state.pop(key, None)
+
+
+def _take(who: runs.Person, key: str) -> None:
+    state = st.session_state
+    state["drop"] += 1
+    for upload in state[key]:
+        if (file := runs.add_file(who, upload.name, upload)) not in state["files"]:
+            state["files"].append(file)
+
+
+def _correct(who: runs.Person, part: Part, name: str, reading: Reading) -> None:
+    part.tables[name] = runs.reread(who, part.tables[name], reading)
+
+
+def _remove(part: Part, name: str = "") -> None:
+    part.tables.pop(name, None)
+    if not part.tables:
+        st.session_state["parts"].pop(part.files, None)
+        st.session_state["files"] = [f for f in st.session_state["files"] if f not in part.files]
+
+
+def _show_problem(part: Part) -> None:
+    key = f"problem-{part.files}"
+    with st.container(border=True):
+        st.error(plain(part.problem), icon=":material/error:")
+        with st.expander("Say how to read it"):
+            correction_form(key, Reading(), (), part.read)
+        label = "Remove this file" if len(part.files) == 1 else "Remove these files"
+        st.button(label, f"{key}-remove", on_click=_remove, args=(part,))
