@@ -237,15 +237,15 @@ def vega_lite(spec: ChartSpec, rows: Rows) -> dict[str, Any]:
         params.append({"name": "picked", "select": pick, "bind": "legend"})
     elif spec.color:
         encoding["color"] = series | {"legend": None}
-    height = 320
+    height = 400 if several else 340
     if spec.type == "bar":
         side_by_side = several and not spec.stack
         if side_by_side:
             encoding["yOffset" if spec.horizontal else "xOffset"] = series
         if spec.horizontal:
-            encoding["x"], encoding["y"] = y, x
+            encoding["x"], encoding["y"] = y | {"axis": {"labelBound": True}}, x
             bars = len(points) if side_by_side else len({point["x"] for point in points})
-            height = min(1400, 140 + 22 * bars)
+            height = min(1400, (200 if several else 140) + 22 * bars)
     return {
         "data": {"values": points},
         "mark": mark,

@@ -8,14 +8,16 @@ Place = tuple[int, int]
 
 _JOINT = r"[,，;:、]|\b(?:and|but|while|whereas|versus|vs|against|than|then|with|to)\b|[而和与]"
 _NAMED_AFTER = re.compile(
-    rf"(?:(?!{_JOINT})[^()]){{0,30}}?(?:\b(?P<by>in|for|at|on|during|from|by) (?:the )?|\(|来自|的)"
+    rf"(?:(?!{_JOINT})[^()]){{0,30}}?"
+    r"(?:\b(?P<by>in|for|at|on|aged|during|from|by) (?:the )?|\(|来自|的)"
     r"| (?:\w+ )?(?:went|going) to ",
     re.IGNORECASE,
 )
 _COMPARED = re.compile(
     r"(?:\b(?:than|ahead of|behind|beat\w*|outs[eo]l\w+|outperform\w+|over|overtook|above|below"
     r"|versus|vs\.?|against|compared (?:with|to)|unlike|from|since|after|leads|led|trail\w+"
-    r"|exceed\w+|(?:up|down|%) on)(?: in| the| that of)? |(?:[比较]|[高低多少]于|超过|[领落][先后]于?|不及) ?)$",
+    r"|exceed\w+|(?:up|down|%) on)(?: in| the| that of)? |"
+    r"(?:[比较]|[高低多少]于|超过|[领落][先后]于?|不及) ?)$",
     re.IGNORECASE,
 )
 _OWNS = re.compile(
@@ -89,7 +91,9 @@ def _in_turn(
         if len(run) < 2 or len(mine) < len(run):
             continue
         gap = text[figures[mine[0]][1] : figures[mine[1]][0]]
-        paired = re.fullmatch(r".{0,3}[、和与比对]|(?: \w+)?(?:,|,? and| to| vs\.?| against) ", gap)
+        paired = re.fullmatch(
+            r".{0,3}[、和与比对]|(?: ?\w+)?(?:,|,? and| to| vs\.?| against) ", gap
+        )
         if _IN_TURN.search(text) or paired:
             if len(mine) % len(run):
                 mine = mine[: len(run)]
@@ -106,6 +110,10 @@ def _is_named_after(
     """As in "100 in North", "100 (North)" and "at 100, North"; not "up 5% from March"."""
     before = text[max(0, figure[0] - 20) : figure[0]]
     if _FRONTED.search(before) and all(mention in owners.values() for mention in earlier):
+        return True
+    if before.endswith("the ") and re.fullmatch(
+        r".?(?: \w+)? (?:of|that) ", text[figure[1] : later.start]
+    ):
         return True
     match = _NAMED_AFTER.fullmatch(text, figure[1], later.start)
     if not match or re.match(r"'s|的? ?[:为是]? ?[$€£¥]?\d", text[later.end :]):

@@ -36,7 +36,8 @@ _FORMS = [
         rf"{_START}{_YEAR}[- 年]?Q(?P<quarter>[1-4]){_END}",
         rf"(?<![A-Za-z\d])Q(?P<quarter>[1-4])(?!\d)(?:(?:[- /]| of ){_YEAR}{_END}{_NOT_A_COUNT})?",
         rf"\b(?P<quarter>(?i:first|second|third|fourth))[ -]quarter(?: (?:of )?{_YEAR}{_END})?",
-        rf"{_NAME}\.? (?:\d\d?[-–])?{_DAY}(?:st|nd|rd|th)?{_END}{_NOT_A_COUNT}(?:,? {_YEAR}{_END})?",
+        rf"{_NAME}\.? (?:\d\d?[-–])?{_DAY}(?:st|nd|rd|th)?{_END}{_NOT_A_COUNT}"
+        rf"(?:,? {_YEAR}{_END})?",
         rf"{_START}(?:\d\d?[-–])?{_DAY}(?:st|nd|rd|th)?[ -](?:of )?{_NAME}(?:,?[ -]{_YEAR}{_END})?",
         rf"{_NAME}(?:(?:\.?,? | of |-){_YEAR}{_END}{_NOT_A_COUNT})?",
         rf"{_START}{_HAN_YEAR}",

@@ -1,21 +1,20 @@
 """The source of a figure that was written as plain text, if it has one."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
 from decimal import Decimal
 from functools import cached_property
 
 from planexec.plan.document import Figure
-from planexec.report.binding import Mention
+from planexec.report.cells import is_about_another, numbers_in, pick_row, stated_columns
 from planexec.report.matching import Claim, Measure
 from planexec.report.names import Names
 from planexec.report.numerals import Numeral, numerals_in
 from planexec.report.placing import cell_figure, parameter_figure
 from planexec.report.results import Result
-from planexec.report.rows import Facet, RowIndex, label_key
+from planexec.report.rows import RowIndex
 from planexec.report.sentence import Sentence
-from planexec.report.values import as_number
+from planexec.report.values import exact
 
 NO_SOURCE = "No result, parameter or part of the task has this value."
 NOT_THIS_ROW = "It does not match the row named here."
@@ -28,17 +27,11 @@ _ROWS = re.compile(
 _COUNTS = re.compile(
     r"\b(?:all|across|among|of(?: the)?|there (?:are|were)) $|[共有] ?$", re.IGNORECASE
 )
-_IS = r"(?: (?:was|were|is|are|of|at|reached|total+ed|came to|stood at))?[:为是达到]{0,2} ?(?:about |约)?"
-
-
-@dataclass(frozen=True)
-class _Pick:
-    index: RowIndex
-    named: dict[Facet, Mention]
-    row: int | None
 
 
 class Evidence:
+    """All that a figure may rest on: results, row counts, parameters and the task."""
+
     def __init__(
         self,
         results: Mapping[str, Result],
@@ -57,7 +50,7 @@ class Evidence:
         results = [result for result in self._results.values() if result.source.kind != "think"]
         # A chart repeats the cells of the step that computed them, which is the better source.
         results.sort(key=lambda result: result.source.kind == "chart")
-        return [RowIndex(result, self._report) for result in results]
+        return [RowIndex(result, self._report) for result in results if self._report]
 
     @cached_property
     def names(self) -> Names:
@@ -67,7 +60,7 @@ class Evidence:
     def _asked(self) -> list[Numeral]:
         return numerals_in(self._task)
 
-    def is_from_prose(self, step: str, value: object) -> bool:
+    def is_from_prose(self, step: str, column: str, value: object) -> bool:
         """Whether a cell only repeats a number that a `think` step upstream wrote."""
         prose = self._results[step].source.prose
         if not prose:
@@ -76,18 +69,21 @@ class Evidence:
             found = [numeral for text in prose for numeral in numerals_in(text)]
             self._prose[prose] = {n.value / n.scale for n in found} | {n.value for n in found}
             self._prose[prose] |= {n.value / 100 for n in found if n.percent}
-        return any(abs(number) in self._prose[prose] for number, _ in _numbers(value, ""))
+        if not any(abs(number) in self._prose[prose] for number, _ in numbers_in(value, "")):
+            return False
+        # The model may only have quoted what code had computed without it.
+        return not any(
+            result.find([(column, exact(value))], 0)[1]
+            for result in self._results.values()
+            if column in result.types and result.source.kind != "think" and not result.source.prose
+        )
 
     def trace(self, sentence: Sentence, numeral: Numeral, text: str) -> Figure:
         place = (numeral.start, numeral.end)
         before = sentence.text[max(0, numeral.start - 80) : numeral.start]
         plain = Claim(numeral, before, sentence.text[numeral.end : numeral.end + 40])
         claim = plain.under(sentence.header) if sentence.header else plain
-        picks = []
-        for index in self._indexes:
-            named = sentence.named(index, place)
-            row = 0 if index.result.count == 1 else index.pick(named, sentence.hints(index))
-            picks.append(_Pick(index, named, row))
+        picks = [pick_row(index, sentence, place) for index in self._indexes]
         tables = [pick for pick in picks if pick.index.result.count > 1 and pick.row is not None]
         owners = [p for p in tables if any(sentence.owns(m, place) for m in p.named.values())]
         note = NOT_THIS_ROW if tables else NO_SOURCE
@@ -97,10 +93,10 @@ class Evidence:
             if pick.row is None:
                 continue
             result, row = pick.index.result, pick.index.rows[pick.row]
-            for column in _columns(pick, claim, sentence.header):
-                if _is_about_another(pick, column, tables, owners):
+            for column in stated_columns(pick, claim, sentence.header):
+                if is_about_another(pick, column, tables, owners):
                     continue
-                if self.is_from_prose(result.step, row[column]):
+                if self.is_from_prose(result.step, column, row[column]):
                     note = FROM_A_MODEL
                     continue
                 figure = cell_figure(result, pick.row, row, column, text)
@@ -114,7 +110,7 @@ class Evidence:
         for name, value in self._parameters.items():
             if owned and not any(word in around for word in _words(name)):
                 continue
-            if any(claim.states(*reading) for reading in _numbers(value, name)):
+            if any(claim.states(*reading) for reading in numbers_in(value, name)):
                 return parameter_figure(name, value, text)
         for asked in self._asked:
             same = (asked.value, asked.percent) == (claim.numeral.value, claim.numeral.percent)
@@ -152,68 +148,3 @@ def _words(name: str) -> list[str]:
     return [
         word[:5].rstrip("sy") for word in re.findall(r"[a-z]{3,}|[\u4e00-\u9fff]{2}", name.lower())
     ]
-
-
-def _numbers(value: object, name: str) -> Iterator[tuple[Decimal, Measure]]:
-    """The numbers in a cell or parameter, which may be text such as "12.5%" or a list."""
-    if (number := as_number(value)) is not None:
-        yield number, Measure(name, abs(number))
-    elif isinstance(value, str | list | tuple | dict):
-        for numeral in numerals_in(str(value)[:2000]):
-            measure = (
-                Measure("%", Decimal(100)) if numeral.percent else Measure(name, numeral.value)
-            )
-            yield numeral.value * (numeral.sign or 1), measure
-
-
-def _columns(pick: _Pick, claim: Claim, header: str) -> list[str]:
-    """The columns of the picked row that the figure states, unless it names another column."""
-    assert pick.row is not None
-    measures = pick.index.measures
-    stated = []
-    for name, value in pick.index.rows[pick.row].items():
-        if name not in measures and name in pick.index.result.labels and not isinstance(value, str):
-            continue
-        if any(claim.states(n, measures.get(name, m)) for n, m in _numbers(value, name)):
-            stated.append(name)
-    called = [name for name in measures if stated and _calls(claim, header, label_key(name))]
-    if not called or (
-        claim.numeral.percent and not any(measures[n].largest <= 100 for n in called)
-    ):
-        return stated
-    longest = label_key(max(called, key=len))
-    return [n for n in stated if n in called and len(n) >= len(longest)] or [
-        name for name in stated if name not in called and longest in label_key(name)
-    ]
-
-
-def _calls(claim: Claim, header: str, name: str) -> bool:
-    """Whether the figure is called by this column's name: "revenue was 100", "12 orders"."""
-    if header:
-        return label_key(re.sub(r"\(.*", "", header)) == name
-    word = re.escape(name)
-    before = re.search(rf"(?<![a-z]){word}{_IS}$", claim.before.lower())
-    after = not claim.numeral.percent and re.match(rf" {word}\b(?! per| each)", claim.after.lower())
-    return bool(before or after)
-
-
-def _is_about_another(pick: _Pick, column: str, tables: list[_Pick], owners: list[_Pick]) -> bool:
-    """Catches "South sold 100" where 100 is the best region's, or all regions', figure."""
-    result = pick.index.result
-    if result.count == 1:
-        own = {key for keys in pick.index.facets.values() for key in keys}
-        for table in tables:
-            rivals = {f: m for f, m in table.named.items() if own & table.index.facets[f].keys()}
-            if any(mention.key not in own for mention in rivals.values()):
-                return True
-    mine = {mention.key for mention in pick.named.values()}
-    about = label_key(f"{result.step} {result.title} {column}")
-    return any(
-        re.sub("^(?:total|sum)_|^总", "", column) in table.index.measures
-        and mine < {mention.key for mention in table.named.values()}
-        and any(
-            not m.part and m.key not in mine and str(m.key) not in about
-            for m in table.named.values()
-        )
-        for table in owners
-    )

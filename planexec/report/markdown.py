@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection, Sequence
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from planexec.plan.document import Block, Span
 
@@ -85,15 +85,24 @@ def _marked(spans: Sequence[Span], unverified: Collection[str]) -> str:
 def _inline(spans: Sequence[Span], unverified: Collection[str], depth: int = 0) -> str:
     """Neighbouring spans are escaped as one text, so two cells cannot add up to a link."""
     parts = []
-    for style, group in groupby(spans, lambda span: span.styles[depth : depth + 1]):
+    for style, group in groupby(
+        (span for span in spans if span.text), lambda span: span.styles[depth : depth + 1]
+    ):
         run = list(group)
         if not style:
             parts.append(escape(_marked(run, unverified)))
         elif style[0] == "code":
             parts.append(_code(_marked(run, unverified)))
-        elif core := (inner := _inline(run, unverified, depth + 1)).strip():
-            parts.append(inner.replace(core, _MARKS[style[0]] + core + _MARKS[style[0]], 1))
-    return "".join(parts)
+        else:
+            inner, mark = _inline(run, unverified, depth + 1), _MARKS[style[0]]
+            parts.append(re.sub(r"(?s)\S(?:.*\S)?", rf"{mark}\g<0>{mark}", inner))
+    return _join(parts)
+
+
+def _join(parts: Sequence[str]) -> str:
+    """Two code spans that touched would be read as one, with another end."""
+    touching = (a.endswith("`") and b.startswith("`") for a, b in pairwise([*parts, ""]))
+    return "".join(part + " " * gap for part, gap in zip(parts, touching, strict=True))
 
 
 def _code(text: str) -> str:

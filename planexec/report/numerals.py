@@ -31,7 +31,8 @@ _PERCENT = (
 )
 _CURRENCY = r"(?:(?:US|HK|[ACS])?[$€£¥₹]|(?<![a-z])(?:USD|EUR|GBP|RMB|CNY|JPY)(?=\d))"
 _DIGITS = re.compile(
-    rf"(?P<sign>(?<![a-z\d%)\0-])[-+]|(?<![^\s(])–|负)?(?P<currency>{_CURRENCY} ?)?(?P<inner>(?<=[$€£¥])-)?"
+    rf"(?P<sign>(?<![a-z\d%)\0-])[-+]|(?<![^\s(])–|负)?(?P<currency>{_CURRENCY} ?)?"
+    r"(?P<inner>(?<=[$€£¥])-)?"
     r"(?P<prefix>百分之)?"
     r"(?P<number>\d{1,3}(?:\.\d{3})+,\d+|\d{1,3}(?:\.\d{3}){2,}"
     r"|\d{1,3}(?:,\d\d){0,3}(?:[,'\u00a0\u202f\u2009]\d{3})+(?!\d)(?:\.\d+)?"
@@ -50,14 +51,16 @@ _FRACTION = re.compile(
 )
 _COUNTED = re.compile(
     r" (?:\w+ )?(?:units|orders|customers|rows|records|products|stores|regions|dollars|euros"
-    r"|yuan|people|employees|transactions|items|returns|times)\b|[多余]?(?:[元件人单笔倍家台]|个订单|名客户)"
+    r"|yuan|people|employees|transactions|items|returns|times)\b"
+    r"|[多余]?(?:[元件人单笔倍家台]|个订单|名客户)"
 )
 _NOT_FIGURES = re.compile(
     r"(?:https?://|www\.)[!-~]+|(?<![\d.,])\d\d?:\d\d(?::\d\d)?(?!\d)|\b\d\d? ?[ap]m\b"
     r"|(?<!\d)\d+(?:st|nd|rd|th|0s)\b|(?<![\d.])\d+(?:\.\d\d?){2,}(?!\d)|\[\d\d?\]|\b24/7\b"
     r"|(?:\b(?:step|table|figure|fig\.|chart|section|page|appendix|note|phase|tier|level|grade"
     r"|version|revision|no\.|number|rank|ranked|top|bottom|week|day|month|quarter|row|line) |#"
-    rf"|第 ?|步骤 ?|(?<![代发列])[图表] ?|(?<![目此之以提当])前 ?|top)\d{{1,3}}(?![\d%]|[.,]\d|{_SCALE})"
+    rf"|第 ?|步骤 ?|(?<![代发列])[图表] ?|(?<![目此之以提当])前 ?|top)"
+    rf"\d{{1,3}}(?![\d%]|[.,]\d|{_SCALE})"
     rf"|第{CHINESE}|\b(?:top|bottom) {ENGLISH}|(?<![\d.,])\d\d? ?[日号](?!均)|双(?:11|12|十一|十二)"
     r"|(?:^|(?<=[\n:;。] )|(?<=[\n:;。]))(?:\(\d\d?\)(?= ?[^\W\d])|\d\d?(?:\)|、(?!\d)|\.(?= \w)))"
     r"|(?<![a-z])(?!USD|EUR|GBP|RMB|CNY|JPY)[a-z_]++-?\d++(?![%万亿]|[.,]\d)(?:[-_]?[a-z\d])*+"

@@ -12,7 +12,7 @@ from planexec.report.evidence import FROM_A_MODEL, Evidence
 from planexec.report.markdown import escape, to_markdown
 from planexec.report.placing import Prose, Table, Value, resolve
 from planexec.report.results import Result, Source, open_results
-from planexec.report.tracing import Tracer, written_text
+from planexec.report.tracing import Tracer, text_to_trace
 
 MAX_TEMPLATE = 200_000
 MAX_REFERENCES = 5000
@@ -41,10 +41,10 @@ def render(
     parts = split_template(draft.clean(template), partial)
     slotted = "".join(part if isinstance(part, str) else filler.slot(part) for part in parts)
     blocks = filler.fill(draft.parse(slotted))
-    evidence = Evidence(filler.results, parameters, task, written_text(blocks))
+    evidence = Evidence(filler.results, parameters, task, text_to_trace(blocks))
     for figure_id, value in filler.values.items():
         figure = filler.figures[figure_id]
-        if figure.step and evidence.is_from_prose(figure.step, value):
+        if figure.step and evidence.is_from_prose(figure.step, figure.column or "", value):
             figure.source, figure.note = "unverified", FROM_A_MODEL
     Tracer(evidence, filler.enter).trace(blocks)
     figures = [filler.figures[name] for block in blocks for name in block.figure_ids()]

@@ -14,7 +14,7 @@ from planexec.report.dates import date_parts, find_dates
 from planexec.report.matching import Measure
 from planexec.report.numerals import fold, numerals_in
 from planexec.report.results import Result, Row
-from planexec.report.values import as_number, show
+from planexec.report.values import exact
 
 READ_ROWS = 5000
 MAX_LABEL = 80
@@ -85,10 +85,8 @@ class RowIndex:
     def _index(self, column: str) -> None:
         positions: dict[str, set[int]] = defaultdict(set)
         for position, row in self.rows.items():
-            if row[column] is not None:
-                value = row[column]
-                whole = as_number(value) is not None
-                positions[f"{value:.0f}" if whole else fold(show(value))].add(position)
+            if (value := row[column]) is not None:
+                positions[fold(exact(value))].add(position)
         part = _PARTS.get(column.lower())
         dates = {}
         for label in positions:
@@ -144,7 +142,7 @@ class RowIndex:
         return [mention for mention in found if mention.exact] or found
 
     def pick(self, named: Mapping[Facet, Mention], hints: Mapping[Facet, Mention]) -> int | None:
-        """The one row that fits all that is named. Hints only choose among the rows that are left."""
+        """The one row that fits all that is named. Hints only narrow what is left."""
         sets = {facet: self.facets[facet].get(m.key, set()) for facet, m in named.items()}
         rows = set.intersection(*sets.values()) if sets else set(self.rows)
         if not rows:

@@ -8,7 +8,7 @@ from planexec.report.binding import Mention, Place, bind, clause
 from planexec.report.rows import Facet, RowIndex
 
 # Words that show a figure to be about something wider than the row beside it.
-_WIDER = re.compile(
+WIDER = re.compile(
     r"\b(?:total|overall|all|across|among|average|mean|median|target|threshold|assum\w+|last|past"
     r"|next|above|below|exceed\w*|out of|of the|combined)\b"
     r"|总|合计|共|平均|整体|全部|所有|目标|阈值|假设|过去|最近|未来|高于|低于",
@@ -45,7 +45,7 @@ class Sentence:
     def owns(self, mention: Mention, figure: Place) -> bool:
         """Whether the figure is plainly given as the value of what is mentioned."""
         start, end = clause(self.text, figure)
-        if _WIDER.search(self.text[start:end] + self.header):
+        if WIDER.search(self.text[start:end] + self.header):
             return False
         if mention not in self.mentions:
             return True

@@ -2,14 +2,14 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from itertools import accumulate
 
 from planexec.plan.document import Block, Figure, Span, walk
 from planexec.report.binding import Mention, Place
 from planexec.report.evidence import FROM_A_MODEL, Evidence
-from planexec.report.numerals import blank, find_numerals, fold
-from planexec.report.sentence import Sentence
+from planexec.report.numerals import BLANK, blank, find_numerals, fold, numerals_in
+from planexec.report.sentence import WIDER, Sentence
 
 _Above = tuple[Sequence[Mention], ...]
 _Found = list[tuple[int, int, Figure]]
@@ -18,7 +18,10 @@ _BREAK = re.compile(
     r"(?<!\bvs)(?<!\bNo)(?<!approx)(?<!e\.g)[.!?](?=\s+[^a-z\s])|[。]|[!?](?![ -~])|\n"
 )
 _LONGEST_SENTENCE = 1000
-_REFERS_BACK = re.compile(r"\s*(?:(?:It|Its|They|Their|This|That|There)\b|[该其它这此])")
+_REFERS_BACK = re.compile(
+    r"\s*(?:(?:It|They|This|That|The (?:region|store|product|month))\b|[该它这此]|其(?![他中余次]))"
+    r"|.{0,40}?\b(?:[Ii]ts|[Tt]heir|there(?! (?:is|are|was|were) (?:an?|no)\b))\b"
+)
 _HEADING_NUMBER = re.compile(
     r"\d\d?(?:\.\d\d?)*[.、)](?!\d)|\d\.\d(?= [A-Z\u4e00-\u9fff])|\d(?= [A-Z])"
 )
@@ -26,14 +29,35 @@ _RANK = re.compile(r"#|no\.?|rank|序号|排名|名次", re.IGNORECASE)
 _PERIOD = re.compile(r"year|period|date|年|期|^$", re.IGNORECASE)
 
 
-def written_text(blocks: Sequence[Block]) -> list[str]:
-    """Every paragraph and table cell that is not part of a placed table."""
-    return [
-        _text(spans)
+@dataclass(frozen=True)
+class _Setting:
+    """Where a paragraph or table cell stands. See `Sentence`."""
+
+    above: _Above
+    prose: bool
+    lead: Sequence[Mention] = ()
+    header: str = ""
+    beside: Sequence[Mention] = ()
+
+
+def text_to_trace(blocks: Sequence[Block]) -> list[str]:
+    """Every written paragraph and table cell; nothing, if all their figures are references."""
+    passages = [
+        spans
         for block in walk(blocks)
         if not block.step
         for spans in (block.spans, *(cell for row in block.cells for cell in row))
     ]
+    typed = ("".join(BLANK if span.figure else span.text for span in spans) for spans in passages)
+    if any(text.isdecimal() or numerals_in(text) for text in typed):
+        return [_text(spans) for spans in passages]
+    return []
+
+
+def _level(block: Block) -> int:
+    """A line in bold serves as the smallest heading."""
+    bold = block.spans and all("strong" in span.styles for span in block.spans)
+    return block.level or (7 if bold else 0)
 
 
 def _text(spans: Sequence[Span]) -> str:
@@ -48,33 +72,30 @@ class Tracer:
     def trace(self, blocks: Sequence[Block], above: _Above = (), prose: bool = False) -> None:
         """Cut each block's spans so that every figure is a span of its own."""
         headings: dict[int, Sequence[Mention]] = {}
-        lead: _Above = ()
+        lead: Sequence[Mention] = ()
         for block in blocks:
-            if block.kind == "heading":
-                headings = {
-                    level: named for level, named in headings.items() if level < block.level
-                }
+            level = _level(block)
+            if level:
+                headings = {outer: named for outer, named in headings.items() if outer < level}
             around = (*reversed(headings.values()), *above)
-            if block.kind == "table" and not block.step:
-                self._table(block, (*lead, *around), prose)
+            inside = (lead, *around)
+            if block.spans:
+                block.spans = self._spans(
+                    block.spans, _Setting(around, prose, lead), block.level > 0
+                )
             elif block.children:
-                self.trace(block.children, (*lead, *around), prose or block.kind == "prose")
-            elif block.spans:
-                text = _text(block.spans)
-                number = _HEADING_NUMBER.match(text) if block.kind == "heading" else None
-                block.spans = self._spans(block.spans, around, prose, number.end() if number else 0)
-                named = self._evidence.names.find(text[-_LONGEST_SENTENCE:])[0]
-                if block.kind == "heading":
-                    headings[block.level] = named
-                lead = (named,)
-                continue
-            lead = ()
+                self.trace(block.children, inside, prose or block.kind == "prose")
+            elif block.cells and not block.step:
+                self._table(block, _Setting(inside, prose))
+            lead = self._evidence.names.find(_text(block.spans)[-_LONGEST_SENTENCE:])[0]
+            if level:
+                headings[level] = lead
 
-    def _table(self, block: Block, above: _Above, prose: bool) -> None:
+    def _table(self, block: Block, setting: _Setting) -> None:
         headers = [_text(cell) for cell in block.cells[0]]
         find = self._evidence.names.find
         over = [find(header[:_LONGEST_SENTENCE])[0] for header in headers]
-        block.cells[0] = [self._spans(cell, above, prose) for cell in block.cells[0]]
+        block.cells[0] = [self._spans(cell, setting) for cell in block.cells[0]]
         for number, row in enumerate(block.cells[1:], 1):
             texts = [_text(cell)[:_LONGEST_SENTENCE] for cell in row]
             named = [
@@ -82,33 +103,31 @@ class Tracer:
                 for at, text in enumerate(texts)
             ]
             for at, cell in enumerate(row):
-                if _RANK.fullmatch(headers[at]) and texts[at] == str(number):
+                if not cell or (_RANK.fullmatch(headers[at]) and texts[at] == str(number)):
                     continue
                 others = [m for column, found in enumerate(named) if column != at for m in found]
                 # Moved out of the cell's own text, so that they are not taken for words in it.
                 beside = [replace(m, start=-1, end=-1) for m in (*others, *over[at])]
-                row[at] = self._spans(cell, above, prose, 0, headers[at], beside)
+                row[at] = self._spans(cell, replace(setting, header=headers[at], beside=beside))
         for at in range(len(headers)):
             cells = [_text(row[at]) for row in block.cells[1:]]
             amounts = sum(bool(re.fullmatch(r"[-+($€£¥]*\d[\d.,]* ?\D{0,3}", c)) for c in cells)
             block.numeric[at] |= at > 0 and 2 * amounts > len(cells)
 
-    def _spans(
-        self,
-        spans: list[Span],
-        above: _Above,
-        prose: bool,
-        skip: int = 0,
-        header: str = "",
-        beside: Sequence[Mention] = (),
-    ) -> list[Span]:
+    def _spans(self, spans: list[Span], setting: _Setting, heading: bool = False) -> list[Span]:
         written = "".join(span.text for span in spans)
         text = fold(written)
         ends = accumulate(len(span.text) for span in spans)
         filled = [(end - len(s.text), end) for s, end in zip(spans, ends, strict=True) if s.figure]
         found: _Found = []
-        previous: Sequence[Mention] = ()
-        for start, end in _sentences(text, skip):
+        previous, above, header, beside = (
+            setting.lead,
+            setting.above,
+            setting.header,
+            setting.beside,
+        )
+        number = _HEADING_NUMBER.match(text) if heading else None
+        for start, end in _sentences(text, number.end() if number else 0):
             part = text[start:end]
             mentions, rest = self._evidence.names.find(part, header)
             if beside and _is_count(part, header):
@@ -120,17 +139,18 @@ class Tracer:
             for place in places:
                 rest = blank(rest, *place)
             numerals = find_numerals(rest)
-            context = (previous, *above) if _REFERS_BACK.match(part) else above
+            goes_on = _REFERS_BACK.match(part) or (start > 0 and not WIDER.search(part))
+            context = (previous, *above) if goes_on else above
             figures = sorted([*amounts, *((n.start, n.end) for n in numerals)])
             sentence = Sentence(part, mentions, figures, header, beside, context)
             for numeral in numerals:
                 shown = written[start + numeral.start : start + numeral.end]
-                if prose:
+                if setting.prose:
                     figure = Figure(text=shown, source="unverified", note=FROM_A_MODEL)
                 else:
                     figure = self._evidence.trace(sentence, numeral, shown)
                 found.append((start + numeral.start, start + numeral.end, figure))
-            previous = mentions or previous
+            previous = mentions or (previous if goes_on else ())
         return self._cut(spans, found)
 
     def _cut(self, spans: list[Span], found: _Found) -> list[Span]:

@@ -11,11 +11,12 @@ MISSING = "(blank)"
 MAX_TEXT = 2000
 
 _CODE_NAME = re.compile(
-    r"(?:^|[\W_])(?:id|no|code|zip|postcode|sku|phone|year|yr|fy|key)$|^year$|^(?:id|yyyy\w*)$"
-    r"|(?:编号|编码|代码|单号|序号|工号|学号|账号|邮编|电话|年份|年度|年月)$|^年$",
+    r"(?:^|[\W_])(?:id|no|code|zip|postcode|sku|phone|key)$|^yyyy"
+    r"|(?:编号|编码|代码|单号|序号|工号|学号|账号|邮编|电话)$",
     re.IGNORECASE,
 )
-_PERIOD_NAME = re.compile(r"year|month|date|period|cohort|vintage|年|月|日期", re.IGNORECASE)
+_PERIOD_NAME = re.compile(r"year|yr|fy|month|date|period|cohort|vintage|年|月|日期", re.IGNORECASE)
+_PERIOD = re.compile(r"(?:1[89]|20)\d\d(?:(?:0[1-9]|1[0-2])(?:[0-3]\d)?)?")
 _WIDE = Context(prec=500, rounding=ROUND_HALF_UP)
 
 
@@ -37,7 +38,7 @@ def is_code(column: str, value: object) -> bool:
         return False
     if _CODE_NAME.search(re.sub(r"(?<=[a-z])(?=[A-Z])", "_", column)):
         return True
-    return bool(_PERIOD_NAME.search(column) and re.fullmatch(r"(19|20)\d\d", f"{number:.0f}"))
+    return bool(_PERIOD_NAME.search(column) and _PERIOD.fullmatch(f"{number:.0f}"))
 
 
 def exact(value: object) -> str:

@@ -17,7 +17,7 @@ function drawSpan(span, figures) {
     node = element("span", { class: "broken" }, node);
   } else if (figure?.unverified) {
     const tag = element("small", {}, "unverified");
-    node = element("mark", { title: figure.hint }, element("span", {}, node), " ", tag);
+    node = element("mark", { title: figure.hint }, element("span", {}, node), "\u00a0", tag);
   } else if (figure) {
     const attributes = { role: "button", tabindex: 0, title: figure.hint, "data-id": span.figure };
     node = element("span", attributes, node);

@@ -39,6 +39,8 @@ def check(source, totals):
         "North sold 1,234.5, ahead of South with 987.25.",
         "North led. It had 42 orders.",
         "## North\n\nRevenue was 1,234.5.",
+        "South lags. Revenue was 987.25.",
+        "North had 42 orders, far more than the 17 of South.",
         "- South\n  - 17 orders",
         "North East had 2019 orders.",
         "Sales in April 2024 were 891, up 10% from March.",
@@ -50,7 +52,7 @@ def check(source, totals):
         "Web sold 51 units in 2023 and 62 in 2024.",
         "North sold 1,234.5 of the 125.8 million total, across 4 regions and 5,120 customers.",
         "Over the last 18 months, tax was 19%.",
-        "| Region | Revenue (k) | Growth (%) |\n|-|-|-|\n| North | 1.2 | 12.3 |\n| South | 1.0 | -12 |",
+        "Region | Revenue (k) | Growth (%)\n-|-|-\nNorth | 1.2 | 12.3\nSouth | 1.0 | -12",
         "| Channel | 2023 | 2024 |\n|-|-|-|\n| Web | 51 | 62 |",
     ],
 )
@@ -80,6 +82,8 @@ def test_right_figures_are_traced(check, text):
         ("North sold 18. South sold 4. North grew 19%.", ["18", "4", "19%"]),
         ("North sold 2018 units.", ["2018"]),
         ("Sales were 810 in March 2023.", ["810"]),
+        ("South lags. The total was 987.25.", ["987.25"]),
+        ("South has 5,120 customers.", ["5,120"]),
         ("Web sold 62 units.", ["62"]),
         ("Store 7 had 655 visits.", ["655"]),
         ("华东收入1.23万元，增长５．６％。", ["1.23万", "５．６％"]),
@@ -136,6 +140,11 @@ def test_a_models_numbers_stay_unverified_wherever_they_go(source):
     assert "**Churn** is near 12% [unverified]. {\\{ copied }}" in document.text
 
 
+def test_a_computed_number_stays_evidence_when_a_model_quotes_it(source, totals):
+    passed_on = source({"revenue": [987.25]}, prose=("South sold 987.25.",))
+    assert render("{{ later }}", {"totals": totals, "later": passed_on}, {}, "").unverified == []
+
+
 def test_a_row_deep_in_a_long_result_is_found(source):
     size = 150_000
     columns = {"customer": [f"C{n}" for n in range(size)], "spend": [n * 3 for n in range(size)]}
@@ -148,7 +157,8 @@ def test_a_row_deep_in_a_long_result_is_found(source):
 
 
 def test_any_text_can_be_traced_without_losing_a_character(check):
-    pieces = "0|12|2024|,|.|%|万|亿|千|点|三|十|两|百分之|e9|North|South|March|月| | and |half a |million|one |$|９|成|٣|²|İ"
+    pieces = "0|12|2024|,|.|%|万|亿|千|点|三|十|两|百分之|e9|North|South|"
+    pieces += "March|月| | and |half a |million|one |$|９|成|٣|²|İ"
     rng = random.Random(1)
     text = "\n\n".join(
         "x " + "".join(rng.choices(pieces.split("|"), k=9)) + "x" for _ in range(600)
