@@ -246,7 +246,7 @@ def _check_widths(block: Block, span: Span, reading: Reading, unnamed: list[str]
             f"{len(short):,}, such as {block.place(short[0])}."
         )
     long = grid.filled[width:].any(axis=0)[indexes]
-    if not long.any() or long.all() and _has_row_names(span, [""] * grid.cells.num_columns):
+    if not long.any() or (long.all() and _has_row_names(span, [""] * grid.cells.num_columns)):
         return
     rows = np.flatnonzero(long)
     if reading.long_rows == "drop":
@@ -266,7 +266,7 @@ def _check_widths(block: Block, span: Span, reading: Reading, unnamed: list[str]
 
 
 def _drop_totals(block: Block, names: dict[int, str], shape: Shape, reading: Reading) -> None:
-    columns = {n: block.cells[name] for n, name in names.items()}
+    columns = {n: block.cells[name] for n, name in names.items() if name in block.cells}
     found = find_totals(columns, len(block.rows), shape)
     if found.kept is not None:
         block.notes.append(

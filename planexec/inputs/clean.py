@@ -42,12 +42,14 @@ def read_clean(
         str(n): _type(cells[0], cells[1:], has_zeros)
         for n, cells in enumerate(zip(*sample, strict=True))
     }
+    # Looking out for line breaks in cells is slow. Arrow fails if one that it did not expect matters.
+    has_breaks = any("\n" in cell for row in sample for cell in row)
     try:
         body = pyarrow.csv.read_csv(
-            pa.OSFile(str(path)),
-            pyarrow.csv.ReadOptions(column_names=list(types), skip_rows=1, block_size=4 * _BLOCK),
+            pa.memory_map(str(path)),
+            pyarrow.csv.ReadOptions(column_names=list(types), skip_rows=1, block_size=8 * _BLOCK),
             pyarrow.csv.ParseOptions(
-                delimiter=separator, newlines_in_values=quotes > 0, ignore_empty_lines=False
+                delimiter=separator, newlines_in_values=has_breaks, ignore_empty_lines=False
             ),
             pyarrow.csv.ConvertOptions(column_types=types, null_values=[""]),
         )
@@ -67,7 +69,7 @@ def _type(name: str, cells: tuple[str, ...], has_zeros: bool) -> Any:
     kind = next(
         (k for k, form in _PLAIN.items() if all(map(re.compile(form).fullmatch, values))), None
     )
-    if kind is None or not values or not name.strip() and not all(cells):
+    if kind is None or not values or (not name.strip() and not all(cells)):
         return pa.string()
     if kind in (pa.int64(), pa.float64()) and (DATE_NAME.search(name) or TIME_NAME.search(name)):
         return pa.string()

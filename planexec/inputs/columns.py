@@ -13,7 +13,7 @@ import pyarrow.compute as pc
 from planexec.inputs.cells import Cells, blank, composed, display, matches, present
 from planexec.inputs.dates import Dates, Order, iso_dates, numbered_dates
 from planexec.inputs.grid import Mask, is_ascii, mask
-from planexec.inputs.kinds import DATE_NAME, EITHER, TIME_NAME, MISSING, MISSING_ANYWHERE, kind_of
+from planexec.inputs.kinds import DATE_NAME, EITHER, MISSING, MISSING_ANYWHERE, TIME_NAME, kind_of
 from planexec.inputs.numbers import Mark, Numbers, codes_among, plain_numbers
 from planexec.plan.reading import ColumnReading, Doubt
 
@@ -146,7 +146,7 @@ class Column:
             return numbers
         dates, how = found
         low, high = (pc.min_max(dates)[end].as_py().year for end in ("min", "max"))
-        if asked or (is_named and low >= 1950 and high < 2070 and "1970" not in how):
+        if asked or (is_named and low >= 1910 and high < 2070 and "1970" not in how):
             self.cells.note(filled, f"numbers are read as {how}", dates)
             return dates
         if low >= 1990 and high < 2070:
@@ -169,6 +169,9 @@ class Column:
             readings = {"point": result, "comma": numbers.read("comma")}
             self._ask("decimal", unclear, readings, "What is the decimal mark")
             return None
+        if mark == "point" and not (self.mark or self.exact or self.habits.separator == ","):
+            points = unclear & numbers.has("digits", r"\.")
+            self.cells.note(points, "the point is read as the decimal mark", result)
         numbers.explain(self.cells, mark, result)
         return result
 
@@ -189,6 +192,8 @@ class Column:
         likely = numbers.likely(self.cells.name, habits.separator)
         if has_points and habits.separator == ",":
             return likely
+        if likely and habits.marks and likely not in habits.marks:
+            return None
         for marks in (habits.marks, {likely} if likely else set(), habits.likely_marks):
             if len(marks) == 1:
                 return next(iter(marks))

@@ -14,12 +14,12 @@ import pyarrow as pa
 import pyarrow.csv
 
 from planexec.errors import Refused
-from planexec.plan.reading import Reading
 from planexec.inputs.clean import read_clean
 from planexec.inputs.encoding import read_text
-from planexec.inputs.grid import Grid, Counts, Rows, as_cells, join_cells
+from planexec.inputs.grid import Counts, Grid, Rows, as_cells, join_cells
 from planexec.inputs.kinds import kind_of
 from planexec.inputs.limits import MAX_COLUMNS, MB, check_shape
+from planexec.plan.reading import Reading
 
 SAMPLE = 1 << 17
 NO_SEPARATOR = "\x1f"

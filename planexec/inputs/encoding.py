@@ -5,26 +5,29 @@ from pathlib import Path
 
 import chardet
 
-
-# Given every encoding it knows, chardet reads a short Western file as Central European.
+# Given other one-byte encodings to choose from, chardet often prefers them for Western text.
 _CANDIDATES = (
     *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
-    *("cp1252", "cp1251", "gb18030", "big5", "cp932", "cp949"),
+    *("cp1252", "gb18030", "big5", "cp932", "cp949"),
 )
 _BLOCK = 1 << 16
 
 
 def find_encoding(path: Path) -> str:
-    """Judged from where the file first leaves ASCII, which may be far from its start."""
+    """Judged from the first words that are not ASCII, which may be far into the file."""
     with path.open("rb") as stream:
         sample = stream.read(_BLOCK)
-        is_wide = sample.count(0) > len(sample) // 8
-        while sample.isascii() and not is_wide:
-            if not (sample := stream.read(_BLOCK)):
-                return "utf-8"
-        sample += stream.read(_BLOCK)
+        if sample.count(0) <= len(sample) // 50 and not sample.startswith(
+            (b"\xff\xfe", b"\xfe\xff")
+        ):
+            while sample.isascii():
+                if not (sample := stream.read(_BLOCK)):
+                    return "utf-8"
+            words = re.findall(rb"[0-9@-\xff]+", sample + stream.readline(_BLOCK))
+            # Each word once: a column's repeats, and its digits, drown what tells encodings apart.
+            sample = b" ".join(dict.fromkeys(w for w in words if not w.isascii())) + b" "
     found = chardet.detect(sample, include_encodings=_CANDIDATES, no_match_encoding=None)
-    return re.sub("-sig$", "", (found["encoding"] or "utf-8").lower())
+    return (found["encoding"] or "utf-8").lower().removesuffix("-sig")
 
 
 def read_text(path: Path, encoding: str, size: int = -1) -> str:

@@ -54,19 +54,30 @@ class Shape:
         )
 
     def is_names(self, row: list[str]) -> bool:
-        """Whether the row has names where the table has values. Years and 1, 2, 3 can be names."""
+        """Whether the row has words, or years, where the table has other values."""
         values = {n: row[n] for n, kind in self.typed.items() if kind_of(row[n]) == kind}
         if not values:
             return self.clashes(row) > 0
-        cells = list(values.values())
-        if all(YEAR.fullmatch(cell) for cell in cells) and not self.years.issuperset(values):
-            return len(cells) > 1 or len(self.typed) == 1 or self.clashes(row) > 0
-        if not all(cell.isdecimal() for cell in cells):
-            return self.clashes(row) > len(cells)
-        counting = len(cells) > 2 and all(int(b) - int(a) == 1 for a, b in pairwise(cells))
-        if counting and (row[0] == "0" or (cells[0] == "1" and len(cells) > 3 and 0 not in values)):
+        if all(map(YEAR.fullmatch, values.values())) and not self.years.issuperset(values):
+            return len(values) > 1 or len(self.typed) == 1 or self.clashes(row) > 0
+        return False
+
+    def may_be_names(self, row: list[str], below: Rows) -> bool:
+        """A weaker sign, for a table with no other header: some names are numbers, as in 1, 2, 3."""
+        if self.clashes(row) >= max(self.fits(row), 1):
             return True
-        return self.clashes(row) >= len(cells) or (counting and self.clashes(row) > 0)
+        return self._counts(row) and bool(below) and not any(map(self._counts, below[:5]))
+
+    def _counts(self, row: list[str]) -> bool:
+        numbers = [int(row[n]) for n in self.typed if row[n].isdecimal() and len(row[n]) < 9]
+        steps = {b - a for a, b in pairwise(numbers)}
+        is_labelled = kind_of(row[min(self.used)]) != "number" or numbers[:2] == [0, 1]
+        return (
+            is_labelled
+            and len(numbers) == self.fits(row) > 2
+            and len(steps) == 1
+            and min(steps) > 0
+        )
 
 
 @dataclass(frozen=True)
@@ -118,17 +129,17 @@ def find_head(rows: Rows, shape: Shape) -> Head:
 
 def _typed_header(rows: Rows, shape: Shape) -> int | None:
     """The fullest row of names above the first full row of data."""
-    named = []
+    named: list[int] = []
     for index, row in enumerate(rows):
-        fill = count_filled(row)
-        if shape.is_names(row):
-            if (
-                fill > shape.fill / 2
-                or (fill > 1 and fill == shape.fill / 2)
-                or (not row[min(shape.used)])
-            ):
-                named.append(index)
-        elif fill >= shape.fill and shape.fits(row) and not is_labelled(row):
+        fill, fits = count_filled(row), shape.fits(row)
+        if fits and named and _is_complete(rows[named[-1]], shape):
+            break
+        is_wide = fill >= max(shape.fill / 2, min(shape.fill, 2)) or not row[min(shape.used)]
+        if shape.is_names(row) or (
+            not named and fill >= shape.fill and shape.may_be_names(row, rows[index + 1 :])
+        ):
+            named += [index] if is_wide else []
+        elif fill >= shape.fill and fits and not is_labelled(row):
             break
     if shape.fill == 1:
         return named[-1] if named else None
@@ -141,6 +152,12 @@ def _typed_header(rows: Rows, shape: Shape) -> int | None:
     return max(named, key=merit, default=None)
 
 
+def _is_complete(row: list[str], shape: Shape) -> bool:
+    """Whether the row names every column of values, so that the next row of values is data."""
+    is_full = count_filled(row) >= shape.fill - (not row[min(shape.used)])
+    return is_full and not is_labelled(row) and _lacks_names([row], shape).isdisjoint(shape.typed)
+
+
 def _text_header(rows: Rows, shape: Shape) -> int | None:
     """With only words to go by, the first full row, unless its words come again below it."""
     least = max(min(2, shape.fill), shape.fill * 0.6)
@@ -150,7 +167,7 @@ def _text_header(rows: Rows, shape: Shape) -> int | None:
     again = sum(
         bool(cell) and any(row[n] == cell for row in below) for n, cell in enumerate(rows[index])
     )
-    return None if again >= max(shape.fill / 2, 2) else index
+    return None if again >= max(shape.fill / 3, 1) and shape.fill > 1 else index
 
 
 def _lacks_names(header: Rows, shape: Shape) -> set[int]:
@@ -167,8 +184,10 @@ def _completes(header: Rows, row: list[str], shape: Shape) -> bool:
 
 def _groups(row: list[str], header: Rows, shape: Shape) -> bool:
     """Whether a row above the header is needed to tell columns apart. A lone title is not."""
-    if is_labelled(row) or not any(row[min(shape.used) + 1 :]) and count_filled(row) < 2:
+    if is_labelled(row) or (not any(row[min(shape.used) + 1 :]) and count_filled(row) < 2):
         return False
+    if any(cell and cell == below for cell, below in zip(row, header[0], strict=True)):
+        return row != header[0]  # A name merged down over both rows.
     return len(_lacks_names([row, *header], shape)) < len(_lacks_names(header, shape))
 
 

@@ -57,8 +57,10 @@ DATES = {
     for form, day in _DAYS.items()
 }
 
-DATE_NAME = re.compile(r"(?i:(^|[\W_])(date|datum)($|[\W_]))|[a-z]Date$|日期")
-TIME_NAME = re.compile(r"(?i)time|stamp|epoch|created|updated|(^|_)(ts|at)$|时间")
+DATE_NAME = re.compile(
+    r"(?i:(^|(?<!\bto)(?<!_to)[\W_])(date|datum)$|^date[ _](of|on)[ _])|[a-z](?<!To)Date$|日期$"
+)
+TIME_NAME = re.compile(r"(?i)date|time|stamp|epoch|created|updated|(^|_)(ts|at)$|时间")
 
 _DATES = [re.compile(pattern) for pattern in DATES.values()]
 _NUMBER = re.compile(NUMBER)

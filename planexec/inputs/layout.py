@@ -17,9 +17,11 @@ _LOOK = 200
 """How many rows at each end of a run are read closely."""
 _MAX_RUNS = 2_000
 NOTE = re.compile(
-    r"(?i)^(sources?|notes?|data source|generated|exported|printed|prepared|copyright|end of)\b"
-    r"|^(备?注|说明|(数据|资料)?来源|制表|导出|共\d+)|^([*†‡©]|# |---|===|```)|^\(?\d+ (rows?|records?)\b"
+    r"(?i)^((data )?sources?|notes?|备?注|说明|(数据|资料)?来源|(制表|导出)\w*) ?[:：]"
+    r"|^(generated|exported|printed|prepared) (on|by|at|from)\b|^end of (report|file|data)"
+    r"|^([*†‡©]|# |---|===|```|共\d+)|^\(?\d+ (rows?|records?)\b"
 )
+_DETAIL = re.compile(r"(?i)^(report|generated|export|created|period|account|author|账[户号]|导出)")
 
 
 @dataclass
@@ -208,36 +210,33 @@ def _stop(grid: Grid, first: int, stop: int, shape: Shape) -> int:
 
 def _without_details(spans: list[Span]) -> list[Span]:
     """Drop what only looks like a table: a stray line, or export details beside a real table."""
-    widest = max((span.shape.fill for span in spans if span.stop - span.first > 0), default=0)
-
-    def is_details(span: Span) -> bool:
-        count = span.stop - span.header.start
-        if count == 1 or span.first == span.stop:
-            return True
-        if count > 20 or (span.header and span.shape.typed and span.shape.fill >= widest):
-            return False
-        rows = span.grid.rows(span.header.start, span.stop)
-        if sum(map(is_labelled, rows)) > count / 2:
-            return True
-        if span.shape.fill != 2 or widest <= 2:
-            return False
-        values = [[cell for cell in row if cell][1:2] for row in rows[len(span.header) :]]
-        kinds = {kind_of(cell[0]) for cell in values if cell} - {"missing"}
-        return len(kinds) > 1 or (
-            count < 4
-            and span is spans[0]
-            and (kinds != {"number"} or count == 2 and bool(span.header) and _is_export(rows))
-        )
-
-    kept = [span for span in spans if not is_details(span)]
-    return (
-        kept
-        or sorted(spans, key=lambda span: span.shape.fill * (span.stop - span.header.start))[-1:]
-    )
+    widest = max((span.shape.fill for span in spans if span.stop > span.first), default=0)
+    kept = [span for span in spans if not _is_details(span, widest, span is spans[0])]
+    by_size = sorted(spans, key=lambda span: span.shape.fill * (span.stop - span.header.start))
+    return kept or by_size[-1:]
 
 
-def _is_export(rows: Rows) -> bool:
-    return bool(re.search(r"(?i)account|report|export|period|账[户号]", "".join(rows[-1])))
+def _is_details(span: Span, widest: int, is_first: bool) -> bool:
+    count = span.stop - span.header.start
+    if count == 1 or span.first == span.stop:
+        return True
+    if count > 20 or span.shape.fill > 4:
+        return False
+    rows = span.grid.rows(span.header.start, span.stop)
+    pairs = [[cell for cell in row if cell] for row in rows if any(row)]
+    if sum(map(is_labelled, rows)) > count / 2:
+        return True
+    if span.shape.fill != 2:
+        return False
+    kinds = {kind_of(pair[1]) for pair in pairs[len(span.header) :] if len(pair) > 1} - {"missing"}
+    if (
+        is_first
+        and count < 7
+        and kinds != {"number"}
+        and any(_DETAIL.match(p[0]) for p in pairs[1:])
+    ):
+        return True
+    return widest > 2 and len(kinds) > 1 and not (span.header and span.shape.typed and count > 6)
 
 
 def corrected(spans: list[Span], span: Span, reading: Reading) -> list[Span]:

@@ -27,15 +27,17 @@ def read_json(text: str) -> list[Grid]:
             f"It is not valid JSON at line {error.lineno}, column {error.colno}, near "
             f"“{text[max(error.pos - 15, 0) : error.pos + 15].strip()}”. Correct it there, or export it again."
         ) from None
-    except RecursionError:
-        raise Refused("It is nested too deeply. Export it as a list of records.") from None
+    except (RecursionError, ValueError, ArithmeticError):
+        raise Refused(
+            "It is nested too deeply, or holds a number far too long. Export it as a list of records."
+        ) from None
 
 
 def _values(text: str) -> Iterator[Any]:
     """One value, or one to a line. Fractions stay exact, and are told apart from text."""
     decoder = json.JSONDecoder(
         parse_float=Decimal,
-        parse_int=str,
+        parse_int=int,
         parse_constant=str,
         object_pairs_hook=_unique,
         strict=False,
@@ -118,8 +120,12 @@ def _flatten(record: dict[str, Any], prefix: str) -> Iterator[tuple[str, Any]]:
 
 def _text(value: Any) -> str:
     if isinstance(value, list | dict | bool):
-        return json.dumps(value, ensure_ascii=False, default=str)
+        return json.dumps(value, ensure_ascii=False, default=_scalar)
     return "" if value is None else str(value)
+
+
+def _scalar(value: Any) -> float | str:
+    return float(value) if isinstance(value, Decimal) else str(value)
 
 
 def read_parquet(path: Path) -> Grid:
@@ -131,7 +137,8 @@ def read_parquet(path: Path) -> Grid:
         size = sum(about.row_group(n).total_byte_size for n in range(about.num_row_groups))
         check_bytes(size, MAX_FILE_BYTES, "unpacks to")
         # Text is read as a dictionary first: one long value repeated takes no room in the file.
-        data = pq.ParquetFile(path, read_dictionary=about.schema.names).read()
+        flat = [column.path for column in about.schema if column.path == column.name]
+        data = pq.ParquetFile(path, read_dictionary=flat).read()
         check_bytes(sum(map(_text_size, data.columns)), MAX_FILE_BYTES, "unpacks to")
         notes: list[str] = []
         columns = [

@@ -37,7 +37,7 @@ def find_totals(columns: dict[int, Cells], height: int, shape: Shape) -> Totals:
     labels = _labels(columns, height, shape)
     words = [n for n in columns if shape.typed.get(n) != "number"]
     last = height - 1
-    unlabelled = bool(words) and height > 3 and not any(_cell(columns[n], last) for n in words)
+    unlabelled = bool(words) and height > 2 and not any(_cell(columns[n], last) for n in words)
     if not labels and not unlabelled:
         return Totals({})
     numeric = [columns[n] for n in columns if shape.typed.get(n) == "number"]
@@ -109,13 +109,8 @@ def _amounts(cells: Cells) -> NDArray[np.float64]:
 
 def _adds_up(parts: NDArray[np.float64], total: float, label: str) -> bool:
     parts = parts[np.isfinite(parts)]
-    if len(parts) < (
-        1
-        if _BARE.fullmatch(label) or "计" in label or label.endswith("otal")
-        else 2
-        if label
-        else 3
-    ):
+    # One row makes a total only under a label that is not also the start of a name.
+    if len(parts) < (2 if not label or re.match(r"(?i)(total|sum) \w", label) else 1):
         return False
     expected = parts.mean() if _MEAN.fullmatch(label) else parts.sum()
     # Parts that were rounded for display may miss their total by a little.
