@@ -1,14 +1,39 @@
 """The checks that every result gets."""
 
 import threading
+from collections.abc import Callable
 
-import pyarrow.parquet as pq
-
-from planexec.checks.subject import Finding, Subject
+from planexec.checks.cells import check_finite, check_not_empty
+from planexec.checks.joins import check_joins
+from planexec.checks.pandas_joins import pandas_joins
+from planexec.checks.reading import check_reads_inputs
+from planexec.checks.sql_joins import sql_joins
+from planexec.checks.subject import Finding, Subject, Unreadable
+from planexec.checks.totals import check_totals
+from planexec.checks.typed import check_typed_data
 from planexec.sandbox import Sandbox
 
 
 def builtin_checks(subject: Subject, sandbox: Sandbox, stop: threading.Event) -> list[Finding]:
-    rows = pq.read_metadata(subject.result).num_rows
-    evidence = f"It has {rows:,} rows."
-    return [Finding("not_empty", "The result is not empty", rows > 0, evidence, evidence)]
+    """A check that does not apply is left out. One that cannot be evaluated fails."""
+
+    def joins(subject: Subject) -> list[Finding]:
+        found = (
+            sql_joins(subject, sandbox, stop) if subject.kind == "sql" else pandas_joins(subject)
+        )
+        return check_joins(found, subject.instruction)
+
+    checks: list[Callable[[Subject], list[Finding]]] = [check_not_empty]
+    if subject.kind in ("sql", "python"):
+        checks += [check_reads_inputs, check_typed_data, joins, check_totals]
+    if subject.kind != "think":
+        checks.append(check_finite)
+    findings = []
+    for check in checks:
+        try:
+            findings += check(subject)
+        except Unreadable as reason:
+            findings.append(
+                Finding.plain("readable", "The code can be checked", False, str(reason))
+            )
+    return list(dict.fromkeys(findings))

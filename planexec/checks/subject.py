@@ -1,10 +1,13 @@
 """What a check looks at, and what it says."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from planexec.sandbox import Parameters, Tables
+
+MOST_FAULTS = 4
 
 
 @dataclass(frozen=True)
@@ -29,3 +32,40 @@ class Finding:
     evidence: str
     safe_evidence: str
     """The evidence without any value from the data."""
+
+    @classmethod
+    def plain(cls, name: str, label: str, passed: bool, evidence: str) -> "Finding":
+        """For evidence made only of counts, names and the code."""
+        return cls(name, label, passed, evidence, evidence)
+
+
+@dataclass(frozen=True)
+class Fault:
+    """Something wrong: what it is, and apart from that, the values that show it."""
+
+    what: str
+    values: str = ""
+
+
+class Unreadable(Exception):
+    """A check applies, but cannot be evaluated. The message holds no value from the data."""
+
+
+def finding(name: str, label: str, faults: Sequence[Fault], all_well: str) -> Finding:
+    if not faults:
+        return Finding.plain(name, label, True, all_well)
+    first = list(dict.fromkeys(faults))[:MOST_FAULTS]
+    evidence = " ".join(f"{fault.what} {fault.values}".strip() for fault in first)
+    return Finding(name, label, False, evidence, " ".join(dict.fromkeys(f.what for f in first)))
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def shown(value: object) -> str:
+    if isinstance(value, bool):
+        return str(value).lower()
+    if isinstance(value, int | float):
+        return f"{value:,.12g}"
+    return "missing" if value is None else str(value)[:80]

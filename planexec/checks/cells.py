@@ -1,0 +1,71 @@
+"""Checks of the result's cells: something is there, and none of it is infinite."""
+
+import re
+from collections import Counter
+
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.parquet as pq
+
+from planexec.checks.subject import Fault, Finding, Subject, counted, finding
+
+
+def check_not_empty(subject: Subject) -> list[Finding]:
+    with pq.ParquetFile(subject.result) as file:
+        rows, names = file.metadata.num_rows, file.schema_arrow.names
+        blank = names
+        for batch in file.iter_batches(use_threads=False):
+            if not (blank := [name for name in blank if _is_blank(batch[name])]):
+                break
+    faults = []
+    if not rows or not names:
+        faults = [Fault("The result has no rows. A filter or a join may have matched nothing.")]
+    elif blank == names:
+        faults = [Fault("Every value in the result is missing.")]
+    elif subject.kind != "think":
+        faults = [
+            Fault("A column that the step works out has no values at all.", f"It is {name}.")
+            for name in blank
+            if _is_worked_out(name, subject)
+        ]
+    size = f"It has {counted(rows, 'row')} and {counted(len(names), 'column')}."
+    return [finding("not_empty", "The result is not empty", faults, size)]
+
+
+def _is_blank(column: pa.Array) -> bool:
+    if pa.types.is_string(column.type) or pa.types.is_large_string(column.type):
+        return not pc.any(pc.not_equal(pc.utf8_trim_whitespace(column), "")).as_py()
+    return bool(pc.all(pc.is_null(column, nan_is_null=True)).as_py())
+
+
+def _is_worked_out(name: str, subject: Subject) -> bool:
+    """Not so a column that is carried over from an input, or left blank on purpose."""
+    column = re.escape(name)
+    on_purpose = (
+        rf"""(null|'')(::\w+| as \w+\))?\s+(as\s+)?"?{column}"""
+        rf"""|{column}['"\]]*\s*[:=]\s*(None|np\.nan|pd\.NA|''|"")"""
+    )
+    if re.search(on_purpose, subject.code, re.IGNORECASE):
+        return False
+    if re.search(rf"""\)\s+as\s+"?{column}\b""", subject.code, re.IGNORECASE):
+        return True
+    return not any(name in pq.read_schema(path).names for path in subject.tables.values())
+
+
+def check_finite(subject: Subject) -> list[Finding]:
+    infinite: Counter[str] = Counter()
+    with pq.ParquetFile(subject.result) as file:
+        names = [field.name for field in file.schema_arrow if pa.types.is_floating(field.type)]
+        if not names:
+            return []
+        for batch in file.iter_batches(columns=names, use_threads=False):
+            infinite.update({name: pc.is_inf(batch[name]).true_count for name in names})
+    faults = [
+        Fault(
+            f"The result has {counted(count, 'infinite value')}, usually from dividing by zero.",
+            f"The column is {name}.",
+        )
+        for name, count in infinite.items()
+        if count
+    ]
+    return [finding("finite", "No value is infinite", faults, "Every number is finite.")]
