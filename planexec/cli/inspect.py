@@ -112,7 +112,8 @@ def _as_text(table: "Table", count: int) -> list[str]:
     lines = [
         f"{profile.name} ({where}table {profile.table})"
         + (f": {profile.title}" if profile.title else ""),
-        f"Rows: {profile.row_count:,}. Columns: {len(profile.columns):,}. Duplicate rows: {profile.duplicates:,}.",
+        f"Rows: {profile.row_count:,}. Columns: {len(profile.columns):,}. "
+        f"Duplicate rows: {profile.duplicates:,}.",
         "",
         *_aligned([table.data.column_names, *_rows(table, count)]),
         "",

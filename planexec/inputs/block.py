@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from planexec.inputs.cells import Cells, shorten
-from planexec.inputs.grid import Grid, Indexes, Mask, as_text, each, mask
+from planexec.inputs.grid import Grid, Indexes, Mask, as_text, each, mask, runs
 from planexec.inputs.header import Shape, join_names, tidy_name
 from planexec.inputs.layout import NOTE, Span
 from planexec.inputs.names import column_names
@@ -69,11 +69,9 @@ class Block:
 
     def keep(self, chosen: Mask) -> None:
         if not chosen.all():
-            edges = np.flatnonzero(np.diff(chosen, prepend=False, append=False))
-            if 0 < len(edges) < 100:  # Slices share memory; a filter copies the table.
-                self.data = pa.concat_tables(
-                    self.data[a:b] for a, b in edges.reshape(-1, 2).tolist()
-                )
+            kept = runs(chosen)
+            if 0 < len(kept) < 50:  # Slices share memory; a filter copies the table.
+                self.data = pa.concat_tables(self.data[start:stop] for start, stop in kept)
             else:
                 self.data = self.data.filter(pa.array(chosen))
             self.rows = self.rows[chosen]
@@ -159,7 +157,7 @@ def _header_note(header: range) -> str:
         return "There is no header row, so the columns are named column_1, column_2 and so on."
     if len(header) == 1:
         return f"The header is row {header.stop:,}."
-    return f"The header is rows {header.start + 1:,} to {header.stop:,}, joined into one name a column."
+    return f"The header is rows {header.start + 1:,} to {header.stop:,}, joined."
 
 
 def _has_row_names(span: Span, names: list[str]) -> bool:
@@ -245,7 +243,7 @@ def _check_widths(block: Block, span: Span, reading: Reading, unnamed: list[str]
             f"Rows with fewer values than the header have their last columns read as missing: "
             f"{len(short):,}, such as {block.place(short[0])}."
         )
-    long = grid.filled[width:].any(axis=0)[indexes]
+    long = np.asarray(grid.filled[width:].any(axis=0))[indexes]
     if not long.any() or (long.all() and _has_row_names(span, [""] * grid.cells.num_columns)):
         return
     rows = np.flatnonzero(long)
@@ -257,9 +255,9 @@ def _check_widths(block: Block, span: Span, reading: Reading, unnamed: list[str]
     elif reading.long_rows is None:
         block.ask(
             "long_rows",
-            f"What should happen to the rows with more values than the header has names ({len(rows):,})? "
-            f"In {block.place(rows[0])}, “{shorten(block.text(rows[0]))}”, a separator inside a value may "
-            "have pushed the rest into the wrong columns.",
+            f"Should rows with more values than the header has names ({len(rows):,}) count? "
+            f"In {block.place(rows[0])}, “{shorten(block.text(rows[0]))}”, a separator inside "
+            "a value may have pushed the rest into the wrong columns.",
             "Keep them as they are, with the extra values in a column of their own.",
             "Set them aside.",
         )

@@ -42,7 +42,7 @@ def read_clean(
         str(n): _type(cells[0], cells[1:], has_zeros)
         for n, cells in enumerate(zip(*sample, strict=True))
     }
-    # Looking out for line breaks in cells is slow. Arrow fails if one that it did not expect matters.
+    # Watching for line breaks in cells is slow. Arrow fails if an unexpected one matters.
     has_breaks = any("\n" in cell for row in sample for cell in row)
     try:
         body = pyarrow.csv.read_csv(

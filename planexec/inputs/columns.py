@@ -37,6 +37,7 @@ class Column:
         self.ready: Any = None
         self.written: Numbers | Dates | None = None
         self.mark: Mark | None = None
+        self.is_unclear = False
         self.values = cells.values
         self.missing: Mask = np.zeros(len(cells.values), bool)
         kind = reading.type or ("date" if reading.date_order else None) or self._usual_kind()
@@ -90,8 +91,9 @@ class Column:
             # Nearly always the first few values settle it, and the rest need not be looked at.
             parts = (self.values.slice(0, 100), self.values)
             clear = any((matches(v, r"\.") & ~matches(v, EITHER)).any() for v in parts)
+            self.is_unclear = not clear and bool(matches(self.values, EITHER).any())
             if self.reading.decimal == "comma" or (
-                not clear and matches(self.values, EITHER).any()
+                self.is_unclear and self.habits.separator != ","
             ):
                 self.ready = None
             elif clear:
@@ -108,6 +110,8 @@ class Column:
         """The typed values, one for each of the cells' values."""
         if self.ready is not None and self.ready.null_count == len(self.ready):
             return self.ready
+        if self.is_unclear and "comma" in self.habits.marks:
+            self.written = Numbers(self.values)
         result = None
         is_number = isinstance(self.written, Numbers) or (
             self.ready is not None and self.ready.type in (pa.int64(), pa.float64())
@@ -306,6 +310,6 @@ class Column:
                 unicodedata.normalize("NFKC", text).casefold().rstrip(".。"), text
             )
             if first != text:
-                what = f"“{display(first)}” is also spelled another way, which counts as a different value"
+                what = f"“{display(first)}” has another spelling, which is counted apart"
                 self.cells.note(mask(pc.equal(values, text)), what)
                 return

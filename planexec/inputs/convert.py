@@ -78,7 +78,7 @@ def finish(
         profiles = [summarise(label, data[label]) for label in data.column_names]
     if unknown := sorted(set(reading.columns) - set(data.column_names)):
         block.notes.append(
-            f"Corrections for columns that are not in this table are not used: {', '.join(unknown)}."
+            f"Corrections are not used for these absent columns: {', '.join(unknown)}."
         )
 
     profile = Profile(
@@ -135,8 +135,8 @@ def _settle_repeats(block: Block, data: pa.Table, keys: Any, reading: Reading) -
     block.ask(
         "repeats",
         f"{found.what} looks imported twice: {count:,} rows repeat others exactly, as "
-        f"{block.place(first)} (“{shorten(block.text(first))}”) repeats {block.place(found.original)}. "
-        "Should the repeats count?",
+        f"{block.place(first)} (“{shorten(block.text(first))}”) repeats "
+        f"{block.place(found.original)}. Should the repeats count?",
         f"They are real: keep all {len(data):,} rows.",
         f"They are copies: set {count:,} aside, which leaves {len(data) - count:,} rows.",
     )
@@ -149,7 +149,8 @@ def _aside_note(block: Block) -> list[str]:
     counts = Counter(row.reason for row in block.set_aside)
     firsts = {row.reason: row for row in reversed(block.set_aside)}
     parts = [
-        f"row {firsts[reason].row:,}, “{shorten(firsts[reason].text, 60)}”{', and others' * (count > 1)} ({reason})"
+        f"row {firsts[reason].row:,}, “{shorten(firsts[reason].text, 60)}”"
+        f"{', and others' * (count > 1)} ({reason})"
         for reason, count in list(counts.items())[:8]
     ]
     return [f"Rows set aside: {block.set_aside_count:,}. They are {'; '.join(parts)}."]

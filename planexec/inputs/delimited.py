@@ -129,7 +129,7 @@ def _is_one_column(lines: list[str], mark: str) -> bool:
 def _read_even(
     path: Path, encoding: str, separator: str, width: int
 ) -> tuple[pa.Table, Counts] | None:
-    """The quick way, for a file whose lines nearly all have one width. None if this one's do not."""
+    """The quick way, for a file whose lines nearly all have one width; otherwise None."""
     check_shape(1, width)
     uneven: dict[int, str] = {}
 

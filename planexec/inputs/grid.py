@@ -105,6 +105,12 @@ def is_unpadded(values: Any) -> bool:
     return all(part.view(np.int8).min(initial=127) > 32 for part in _bytes(values))
 
 
+def runs(flags: Mask, least: int = 1) -> list[list[int]]:
+    """The start and stop of each unbroken run of true."""
+    edges = np.flatnonzero(np.diff(flags, prepend=False, append=False)).reshape(-1, 2)
+    return list(edges[edges[:, 1] - edges[:, 0] >= least].tolist())
+
+
 def as_text(value: object) -> str:
     return "" if value is None else str(value)
 
@@ -118,7 +124,7 @@ def mask(flags: Any) -> Mask:
 def as_cells(rows: Sequence[Sequence[str]]) -> pa.Table:
     """Rows of any lengths as columns, padded with empty cells."""
     check_shape(len(rows), max(map(len, rows), default=0))
-    columns = list(zip_longest(*rows, fillvalue="")) or [[""] * len(rows)]
+    columns = list(zip_longest(*rows, fillvalue="")) or [("",) * len(rows)]
     return pa.table({str(n): pa.array(cells, pa.string()) for n, cells in enumerate(columns)})
 
 

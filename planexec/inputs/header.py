@@ -63,7 +63,7 @@ class Shape:
         return False
 
     def may_be_names(self, row: list[str], below: Rows) -> bool:
-        """A weaker sign, for a table with no other header: some names are numbers, as in 1, 2, 3."""
+        """A weaker sign, for a table with no other header: names such as 1, 2, 3."""
         if self.clashes(row) >= max(self.fits(row), 1):
             return True
         return self._counts(row) and bool(below) and not any(map(self._counts, below[:5]))

@@ -7,7 +7,7 @@ from itertools import pairwise
 import numpy as np
 
 from planexec.errors import Refused
-from planexec.inputs.grid import Grid, Mask, Rows
+from planexec.inputs.grid import Grid, Rows, runs
 from planexec.inputs.header import Shape, count_filled, find_head, is_labelled
 from planexec.inputs.kinds import kind_of
 from planexec.inputs.totals import TOTAL
@@ -53,12 +53,6 @@ def find_spans(sheet: Grid) -> list[Span]:
             above.end = below.start = int(lines[-1]) if is_title else below.header.start
         spans += found
     return spans
-
-
-def runs(flags: Mask) -> list[tuple[int, int]]:
-    """The start and stop of each unbroken run of true."""
-    edges = np.flatnonzero(np.diff(flags, prepend=False, append=False)).tolist()
-    return list(zip(edges[::2], edges[1::2], strict=True))
 
 
 def _side_by_side(grid: Grid) -> list[Grid]:
@@ -131,7 +125,7 @@ def _scan(grid: Grid) -> list[Span]:
 
 def _is_list(rows: Rows, shape: Shape) -> bool:
     """Whether a lone column, on a sheet with wider tables, is a table and not lines of text."""
-    return len(rows) > 3 and bool(shape.typed)
+    return len(rows) > (3 if shape.typed else 30)
 
 
 def _continues(last: Span, rows: Rows, own: Shape, has_header: bool, start: int) -> bool:
@@ -249,7 +243,7 @@ def corrected(spans: list[Span], span: Span, reading: Reading) -> list[Span]:
     stop = min(reading.last_row or (span.stop if span.stop > first else height), height)
     if header.stop > height:
         raise Refused(
-            f"It has {height:,} rows, so its header cannot be on row {header.stop:,}. Choose an earlier row."
+            f"It has {height:,} rows, so row {header.stop:,} is no header. Choose an earlier one."
         )
     if stop < first:
         raise Refused(

@@ -23,13 +23,14 @@ def read_json(text: str) -> list[Grid]:
         grids = _tables(values[0], None) if len(values) == 1 else []
         return grids or [_from_records(values, None)]
     except json.JSONDecodeError as error:
+        near = " ".join(text[max(error.pos - 15, 0) : error.pos + 15].split())
         raise Refused(
             f"It is not valid JSON at line {error.lineno}, column {error.colno}, near "
-            f"“{text[max(error.pos - 15, 0) : error.pos + 15].strip()}”. Correct it there, or export it again."
+            f"“{near}”. Correct it there, or export it again."
         ) from None
     except (RecursionError, ValueError, ArithmeticError):
         raise Refused(
-            "It is nested too deeply, or holds a number far too long. Export it as a list of records."
+            "It is nested too deeply, or a number is far too long. Export it as plain records."
         ) from None
 
 

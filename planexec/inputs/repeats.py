@@ -6,8 +6,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from planexec.inputs.grid import Indexes, Mask
-from planexec.inputs.layout import runs
+from planexec.inputs.grid import Indexes, Mask, mask, runs
 from planexec.inputs.summary import Keys
 
 _USUAL_SHARE = 0.2
@@ -29,13 +28,7 @@ def count_duplicates(keys: Keys) -> int:
 
 
 def find_repeats(data: pa.Table, keys: Keys) -> Repeats | None:
-    order = np.argsort(keys, kind="stable")
-    starts = np.flatnonzero(np.append(True, np.diff(keys[order]) != 0))
-    sizes = np.diff(starts, append=len(keys))
-    first, copies, rank = (np.empty(len(keys), np.int64) for _ in range(3))
-    first[order], copies[order] = np.repeat(order[starts], sizes), np.repeat(sizes, sizes)
-    rank[order] = np.arange(len(keys)) - np.repeat(starts, sizes)
-
+    first, copies, rank = _twins(keys)
     chosen, what = _blocks(first, rank > 0), "A block of rows"
     for column in data.columns:
         if (months := _months(column)) is not None:
@@ -50,6 +43,20 @@ def find_repeats(data: pa.Table, keys: Keys) -> Repeats | None:
                 break
     rows = np.flatnonzero(chosen)
     return Repeats(rows, int(first[rows[0]]), what) if len(rows) else None
+
+
+def _twins(keys: Keys) -> tuple[Indexes, Indexes, Indexes]:
+    """For each row: the first row equal to it, how many there are, and how many come before it."""
+    ordered = np.sort(keys)
+    repeated = pa.array(ordered[1:][ordered[1:] == ordered[:-1]])
+    rows = np.flatnonzero(mask(pc.is_in(pa.array(keys), repeated)))
+    order = rows[np.argsort(keys[rows], kind="stable")]
+    starts = np.flatnonzero(np.append(True, np.diff(keys[order]) != 0))
+    sizes = np.diff(starts, append=len(order))
+    first, copies, rank = (np.zeros(len(keys), np.int64) for _ in range(3))
+    first[order], copies[order] = np.repeat(order[starts], sizes), np.repeat(sizes, sizes)
+    rank[order] = np.arange(len(order)) - np.repeat(starts, sizes)
+    return first, copies, rank
 
 
 def _months(column: pa.ChunkedArray) -> Indexes | None:
@@ -90,16 +97,15 @@ def _periods(months: Indexes, copies: Indexes, rank: Indexes) -> tuple[Mask, lis
 
 
 def _blocks(first: Indexes, repeated: Mask) -> Mask:
-    """Runs of rows that repeat earlier, different rows: in the same order, or too many for chance."""
+    """Runs of rows that repeat earlier ones: in the same order, or too many for chance."""
     chosen = np.zeros(len(first), bool)
-    for start, stop in runs(repeated):
-        if stop - start >= 5:
-            originals = first[start:stop]
-            in_order = np.diff(originals) == 1
-            if in_order.mean() >= 0.7:
-                # A stray duplicate next to the block is not part of it.
-                steps = np.flatnonzero(in_order)
-                chosen[start + steps[0] : start + steps[-1] + 2] = True
-            elif len(np.unique(originals)) >= max(30, 0.8 * len(originals)):
-                chosen[start:stop] = True
+    for start, stop in runs(repeated, least=5):
+        originals = first[start:stop]
+        in_order = np.diff(originals) == 1
+        if in_order.mean() >= 0.7:
+            # A stray duplicate next to the block is not part of it.
+            steps = np.flatnonzero(in_order)
+            chosen[start + steps[0] : start + steps[-1] + 2] = True
+        elif stop - start >= 30 and len(np.unique(originals)) >= 0.8 * len(originals):
+            chosen[start:stop] = True
     return chosen if repeated[~chosen].mean() < _USUAL_SHARE else np.zeros(len(first), bool)

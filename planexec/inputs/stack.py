@@ -27,7 +27,8 @@ def stacked(files: list[str], blocks: list[Block]) -> Block:
             lacks = [f"lacks “{names[key]}”" for key in names if key not in own]
             adds = [f"has “{own[key]}”" for key in own if key not in names]
             raise Refused(
-                f"{file} does not have the same columns as {files[0]}: it {', '.join(lacks[:5] + adds[:5])}. "
+                f"{file} does not have the same columns as {files[0]}: "
+                f"it {', '.join(lacks[:5] + adds[:5])}. "
                 "Correct that file, or add it as an input of its own."
             )
         parts.append(
@@ -36,11 +37,9 @@ def stacked(files: list[str], blocks: list[Block]) -> Block:
         exact |= {names[name.casefold()] for name in block.exact}
         exact |= {field.name for field in parts[-1].schema if field.type == pa.float64()}
     check_shape(sum(map(len, parts)), len(names))
-    typed = all(
-        block.grid.typed and part.schema == parts[0].schema
-        for block, part in zip(blocks, parts, strict=True)
-    )
-    if not typed:
+    is_alike = all(part.schema == parts[0].schema for part in parts)
+    typed = is_alike and all(block.grid.typed for block in blocks)
+    if not is_alike or (not typed and any(block.grid.typed for block in blocks)):
         parts = [
             pa.table([c.cast(pa.string()).fill_null("") for c in p.columns], p.column_names)
             for p in parts

@@ -52,7 +52,7 @@ def _joined(numbers: Any, kind: type) -> NDArray[Any]:
     numbers = pc.fill_null(numbers, 0) if numbers.null_count else numbers
     chunks = numbers.chunks if isinstance(numbers, pa.ChunkedArray) else [numbers]
     # Arrow's allocator still holds the memory that parsing freed, and fresh memory is slow to get.
-    joined = np.frombuffer(pa.allocate_buffer(8 * len(numbers)), kind)
+    joined: NDArray[Any] = np.frombuffer(pa.allocate_buffer(8 * len(numbers)), kind)
     return np.concatenate([joined[:0], *(chunk.to_numpy() for chunk in chunks)], out=joined)
 
 

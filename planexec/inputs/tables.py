@@ -21,6 +21,7 @@ from planexec.inputs.names import table_name
 from planexec.inputs.stack import stacked
 from planexec.plan.reading import Reading
 
+_AS_FOUND = Reading()
 _PLAIN_SHEET = re.compile(r"(?i)(sheet|tabelle|feuil|hoja|工作表) ?\d*")
 _NOTES_SHEET = re.compile(r"(?i)notes?|read ?me|about|info|cover|instructions?|说明|备注")
 
@@ -33,7 +34,7 @@ class _Found:
     names: list[str]
 
 
-def read_tables(file: File, reading: Reading = Reading()) -> list[Table]:
+def read_tables(file: File, reading: Reading = _AS_FOUND) -> list[Table]:
     """Every table in the file. Raises `Refused` if there is none, or the file cannot be read."""
     with _naming(file):
         found = _find(file, reading, None, None)
@@ -107,7 +108,7 @@ def _find(file: File, reading: Reading, sheet: str | None, table: int | None) ->
         spans = [span for grid in grids for span in find_spans(grid)]
         if len(blocks) + len(spans) > MAX_TABLES:
             raise Refused(
-                f"It holds more than {MAX_TABLES:,} tables. Keep the ones you need in a file of their own."
+                f"It holds more than {MAX_TABLES:,} tables. Save those you need separately."
             )
         for number, span in enumerate(spans, 1):
             span.number = number
@@ -122,7 +123,7 @@ def _find(file: File, reading: Reading, sheet: str | None, table: int | None) ->
 
 
 def _correct(spans: list[Span], reading: Reading, table: int | None) -> list[Span]:
-    """Apply the analyst's row numbers to the table they chose, or else the one that they fall in."""
+    """Apply the analyst's row numbers to the chosen table, or else the one they fall in."""
     if (reading.header_row, reading.header_rows, reading.last_row) == (None, None, None):
         return spans
     row = reading.header_row or reading.last_row or 1
@@ -143,9 +144,7 @@ def _without_notes(blocks: list[Block], wanted: str | None) -> list[Block]:
     for block in blocks:
         if kept and is_notes(block):
             text = shorten(line(block.data.column_names))
-            kept[0].notes.append(
-                f"The sheet “{block.grid.sheet}” is left out: it holds notes (“{text}”), not a table."
-            )
+            kept[0].notes.append(f"The sheet “{block.grid.sheet}” is left out as notes: “{text}”.")
     return kept or blocks
 
 

@@ -14,7 +14,10 @@ from planexec.inputs.header import Shape
 from planexec.inputs.kinds import kind_of
 from planexec.inputs.numbers import Numbers, plain_numbers
 
-_WORD = r"(grand |sub-? ?)?totals?|totale|totaal|sum|summe|gesamt(summe)?|[合总小共總] *[计計]|汇总|总和"
+_WORD = (
+    r"(grand |sub-? ?)?totals?|totale|totaal|sum|summe|gesamt(summe)?"
+    r"|[合总小共總] *[计計]|汇总|总和"
+)
 TOTAL = re.compile(rf"(?i)^({_WORD})($|[ :：,(（])|(^| )({_WORD}):?$|[合总小總][计計][:：]?$")
 _BARE = re.compile(rf"(?i)({_WORD}) ?[:：]?")
 _MEAN = re.compile(r"(?i)(average|mean|平均值?)[:：]?")
@@ -85,7 +88,7 @@ def _labels(columns: dict[int, Cells], height: int, shape: Shape) -> dict[int, s
         # Searching every value of a long column costs too much, except where labels usually are.
         if cells.codes is not None or (position == 0 and index not in shape.typed):
             chosen = matches(cells.values, TOTAL.pattern)
-            found = np.flatnonzero(cells.spread(chosen)) if chosen.any() else []
+            found = np.flatnonzero(cells.spread(chosen) if chosen.any() else chosen)
             # A word that fills a good part of a column is one of its categories.
             if len(found) <= min(height / 2, 5_000):
                 rows += list(map(int, found))

@@ -23,18 +23,20 @@ from planexec.inputs.limits import MAX_SHEET_CELLS, MAX_UNPACKED_BYTES, MB, chec
 
 _CELL = re.compile(rb"""<(?:\w+:)?c [^>]*?\br=["']([A-Z]+)(\d+)["'][^>]*(?<!/)>""")
 _SHARED = re.compile(rb"""t=["']s["'][^>]*>\s*<(?:\w+:)?v>(\d+)""")
+_UNSAVED = re.compile(rb'(?<!t="str")><f[ >][^<]*</f>(?:<v ?/>|<v></v>)?</c>')
 _ODS_TAG = re.compile(rb"<table:(table|table-row|table-cell|covered-table-cell)(\s[^>]*)?/?>")
 
 
 def read_workbook(path: Path, is_zip: bool) -> list[Grid]:
     try:
-        is_ods = is_zip and _check_unpacked(path)
+        is_ods, notes = _check_unpacked(path) if is_zip else (False, [])
         check_bytes(path.stat().st_size, MAX_UNPACKED_BYTES)
         with path.open("rb") as stream, CalamineWorkbook.from_filelike(stream) as book:
             sheets = [s for s in book.sheets_metadata if s.typ == SheetTypeEnum.WorkSheet]
             grids = []
             for sheet in sheets:
                 grids.append(_grid(book, sheet.name, with_merges=not is_ods))
+                grids[-1].notes += notes
                 if sheet.visible != SheetVisibleEnum.Visible:
                     grids[-1].notes.append("This sheet is hidden in the workbook.")
             return grids
@@ -94,8 +96,8 @@ def _text(value: object) -> str:
     return str(value)
 
 
-def _check_unpacked(path: Path) -> bool:
-    """Refuse a small file that would fill memory, and say whether it is OpenDocument.
+def _check_unpacked(path: Path) -> tuple[bool, list[str]]:
+    """Refuse a small file that would fill memory. Returns whether it is OpenDocument, and notes.
 
     The reader allocates every cell between the first and the last, and copies a shared text into
     each cell that uses it, so the unpacked size alone does not bound it.
@@ -105,7 +107,7 @@ def _check_unpacked(path: Path) -> bool:
         names = archive.namelist()
         if "content.xml" in names:
             _check_ods(archive)
-            return True
+            return True, []
         if not any(name.lower().endswith("workbook.xml") for name in names):
             raise Refused(
                 "It is an archive or a document, not a workbook. Add the table as XLSX or CSV."
@@ -117,7 +119,7 @@ def _check_unpacked(path: Path) -> bool:
             for text in re.split(rb"<(?:\w+:)?si[ >/]", archive.read(name))[1:]
         ]
         has_long_text = max(shared, default=0) > 200
-        copied = 0
+        copied = unsaved = 0
         for name in names:
             rows = columns = 0
             for block in _blocks(archive, name):
@@ -126,11 +128,16 @@ def _check_unpacked(path: Path) -> bool:
                     number = sum((code - 64) * 26**n for n, code in enumerate(letters[::-1]))
                     rows, columns = max(rows, *(int(c[1]) for c in found)), max(columns, number)
                     check_shape(rows, columns, MAX_SHEET_CELLS)
+                unsaved += len(_UNSAVED.findall(block)) if b"</f>" in block else 0
                 if has_long_text:
                     uses = map(int, _SHARED.findall(block))
                     copied += sum(shared[index] for index in uses if index < len(shared))
                     check_bytes(copied, MAX_UNPACKED_BYTES, "unpacks to over")
-    return False
+    note = (
+        f"Formulas in this workbook with no saved result are read as missing: {unsaved:,}. "
+        "To get their values, open it in a spreadsheet program and save it again."
+    )
+    return False, [note] if unsaved else []
 
 
 def _check_ods(archive: zipfile.ZipFile) -> None:

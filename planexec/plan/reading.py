@@ -90,7 +90,7 @@ class ColumnProfile(_Frozen):
 
 
 class Profile(_Frozen):
-    """How one table was read. `title`, `notes`, `set_aside` and `doubts` quote the file's values."""
+    """How a table was read. `title`, `notes`, `set_aside` and `doubts` quote the file's values."""
 
     name: str
     """Usable unquoted in SQL and as a Python variable; unique in its file."""

@@ -14,7 +14,10 @@ from planexec.plan.reading import Reading
 
 WANTED = {"city": ["Oslo", "Rome"], "sold": [1.125, 20]}
 PAGE = "<table><tr><th>city<th>sold<tr><td>Oslo<td>1.1250<tr><td>Rome<td>20</table>"
-XML_ROW = '<Row><Cell><Data ss:Type="String">{}</Data></Cell><Cell><Data ss:Type="{}">{}</Data></Cell></Row>'
+XML_ROW = (
+    '<Row><Cell><Data ss:Type="String">{}</Data></Cell>'
+    '<Cell><Data ss:Type="{}">{}</Data></Cell></Row>'
+)
 
 
 def zipped(parts):
@@ -132,10 +135,19 @@ def test_a_workbook_gives_each_sheet_with_its_dates_errors_and_merged_labels(sav
         read_table([file], "Missing", None, Reading())
 
 
+def test_formulas_with_no_saved_result_are_reported(read, workbook):
+    def change(book):
+        book.worksheets()[0].write_formula("B2", "=A2*2", value="")
+
+    table = read(workbook({"S": [["a", "b"], [1]]}, change), "a.xlsx")
+    assert any("no saved result" in note for note in table.profile.notes)
+
+
 def test_a_page_is_read_as_it_is_shown(read):
     table = read(
-        "<table><caption>Towns</caption><tr><th rowspan=2>name<th colspan=2>people<tr><th>then<th>now"
-        '<tr><td>Oslo<sup class="reference">[1]</sup><td><i style="display: none">9</i>5<td>6</table>',
+        "<table><caption>Towns</caption><tr><th rowspan=2>name<th colspan=2>people"
+        '<tr><th>then<th>now<tr><td>Oslo<sup class="reference">[1]</sup>'
+        '<td><i style="display: none">9</i>5<td>6</table>',
         "a.html",
     )
     assert table.data.to_pydict() == {"name": ["Oslo"], "people then": [5], "people now": [6]}

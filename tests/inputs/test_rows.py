@@ -13,7 +13,8 @@ from planexec.plan.reading import Reading
 
 def sales(rng, count=240):
     return [
-        f"2024-{n * 12 // count + 1:02}-{rng.randint(1, 28):02},{rng.choice('NSEW')},{rng.randint(1, 10**6)}"
+        f"2024-{n * 12 // count + 1:02}-{rng.randint(1, 28):02},"
+        f"{rng.choice('NSEW')},{rng.randint(1, 10**6)}"
         for n in range(count)
     ]
 

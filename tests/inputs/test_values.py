@@ -83,6 +83,7 @@ def test_words_are_not_taken_for_values(read, written):
             column("24/01/31", "24/02/15"),
             {"day-first": date(2031, 1, 24), "year-first": date(2024, 1, 31)},
         ),
+        ('rate,value\n"2,5",1.234\n', {"point": 1.234, "comma": 1234}),
         (column("1,234"), {"point": 1234, "comma": 1.234}),
         (column("1.234", separator=";"), {"point": 1.234, "comma": 1234}),
     ],
