@@ -177,7 +177,11 @@ class Column:
             points = unclear & numbers.has("digits", r"\.")
             self.cells.note(points, "the point is read as the decimal mark", result)
         numbers.explain(self.cells, mark, result)
-        return result
+        return (
+            result
+            if numbers.units or result.null_count == len(result)
+            else self._maybe_dates(result)
+        )
 
     def _mixes_units(self, numbers: Numbers) -> bool:
         marked = numbers.has("unit") | numbers.has("currency") | numbers.has("after", "%")

@@ -26,7 +26,7 @@ def find_encoding(path: Path) -> str:
             words = re.findall(rb"[0-9@-\xff]+", sample + stream.readline(_BLOCK))
             # Each word once: a column's repeats, and its digits, drown what tells encodings apart.
             sample = b" ".join(dict.fromkeys(w for w in words if not w.isascii())) + b" "
-    found = chardet.detect(sample, include_encodings=_CANDIDATES, no_match_encoding=None)
+    found = chardet.detect(sample, include_encodings=_CANDIDATES)
     return (found["encoding"] or "utf-8").lower().removesuffix("-sig")
 
 

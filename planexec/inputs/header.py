@@ -186,7 +186,7 @@ def _groups(row: list[str], header: Rows, shape: Shape) -> bool:
     """Whether a row above the header is needed to tell columns apart. A lone title is not."""
     if is_labelled(row) or (not any(row[min(shape.used) + 1 :]) and count_filled(row) < 2):
         return False
-    if any(cell and cell == below for cell, below in zip(row, header[0], strict=True)):
+    if len(header) == 1 and "" != row[min(shape.used)] == header[0][min(shape.used)]:
         return row != header[0]  # A name merged down over both rows.
     return len(_lacks_names([row, *header], shape)) < len(_lacks_names(header, shape))
 

@@ -98,6 +98,7 @@ def test_every_format_gives_the_same_table(read, name, content):
     [
         ("gbk", "华北地区"),
         ("cp1252", "Café £5"),
+        ("cp1252", "a § b"),
         ("utf-8-sig", "é"),
         ("utf-16", "华北"),
         ("utf-16-le", "é"),
