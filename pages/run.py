@@ -1,13 +1,16 @@
 import streamlit as st
 
 from planexec import runs
+from planexec.ui.editor import show_editor
 from planexec.ui.focus import focus_on
 from planexec.ui.gates import open_from_link, show_gates
+from planexec.ui.layout import reveal, slot
 from planexec.ui.plan_cards import show_plan
 from planexec.ui.record_panel import show_record
+from planexec.ui.report_panel import show_lineage
 from planexec.ui.run_header import show_change_box, show_header
 from planexec.ui.run_panel import show_panel
-from planexec.ui.session import me, redraw_when_changed, show_refusal
+from planexec.ui.session import me, redraw_when_changed
 from planexec.ui.text import plain
 
 RUNNING_SECONDS = 0.25
@@ -22,26 +25,34 @@ if gate_id := st.query_params.pop("gate", None):
     open_from_link(focus, gate_id)
 
 show_header(view)
-show_gates(progress, focus)
-show_refusal(run_id)
-if progress.revision:
-    left, right = st.columns([2, 3], gap="medium")
-    with left:
+left, right = st.columns([2, 3], gap="medium")
+with left:
+    lineage = slot("lineage")
+    if progress.revision:
         show_plan(progress, focus)
-        show_change_box(view)
-    with right:
-        show_panel(progress, focus)
-else:
-    with st.container(border=True):
-        st.caption("Your task")
-        st.markdown(plain(view.run.task))
-    if view.status == "running":
-        st.info(
-            "The model is making a plan. You can close this tab; it will wait in the inbox.",
-            icon=":material/progress_activity:",
-        )
+        show_change_box(view, focus)
     else:
-        show_record(progress)
+        st.subheader("Your task", anchor=False)
+        st.container(border=True).markdown(plain(view.run.task))
+with right:
+    with slot("editor"):
+        if focus.editing:
+            show_editor(progress, focus, focus.editing)
+    show_gates(progress, focus)
+    with slot("panel"):
+        if progress.revision:
+            figure = show_panel(progress, focus)
+            with lineage:
+                show_lineage(progress, focus, figure)
+        elif view.status == "running":
+            st.info(
+                "The model is making a plan. You can close this tab; it will wait in the inbox.",
+                icon=":material/progress_activity:",
+            )
+        else:
+            st.subheader("Record", anchor=False)
+            show_record(progress)
+reveal(*focus.revealed)
 
 seconds = RUNNING_SECONDS if view.run.status == "running" else RESTING_SECONDS
 redraw_when_changed(lambda: runs.version(me(), run_id), view.version, seconds)

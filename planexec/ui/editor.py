@@ -12,6 +12,7 @@ from planexec.plan.model import Input, Plan
 from planexec.ui import forms
 from planexec.ui.differences import show_preview
 from planexec.ui.focus import Editing, Focus
+from planexec.ui.layout import slot
 from planexec.ui.session import attempt, me, show_refusal
 from planexec.ui.text import plain
 
@@ -23,11 +24,16 @@ HEADINGS = {
     "undo": "Undo the last edit",
     "reading": "Read {} again",
 }
+TYPED = ("step", "new step", "plan")
 
 
 def open_editor(
     focus: Focus, progress: Progress, what: Any, target: str = "", given: Input | None = None
 ) -> None:
+    focus.reveal("editor")
+    if focus.editing and focus.editing.what in TYPED and forms.changed(focus.editing):
+        st.session_state["refusal"] = ("editor", "Apply or cancel this edit first.")
+        return
     code = ""
     if what == "step":
         attempts = runs.step_detail(me(), progress, target).attempts
@@ -42,15 +48,29 @@ def open_editor(
 
 def show_editor(progress: Progress, focus: Focus, editing: Editing) -> None:
     step = editing.before.by_id.get(editing.target)
-    st.subheader(
-        HEADINGS[editing.what].format(plain(step.label if step else editing.target)), anchor=False
-    )
+    heading = HEADINGS[editing.what].format(plain(step.label if step else editing.target))
+    with st.container(border=True, key="editor"):
+        # Up here, Cancel does not move from under a click when leaving a field brings up the diff.
+        with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
+            st.subheader(heading, anchor=False)
+            st.button(
+                "Cancel",
+                "discard",
+                on_click=setattr,
+                args=(focus, "editing", None),
+                type="tertiary",
+                icon=":material/close:",
+            )
+        _fields_and_diff(progress, focus, editing)
+
+
+def _fields_and_diff(progress: Progress, focus: Focus, editing: Editing) -> None:
     with st.container(key=f"fields-{editing.serial}"):
         if editing.what in ("step", "new step"):
             forms.step_fields(editing)
         elif editing.what == "plan":
             forms.plan_fields(editing)
-    with st.container(key="preview"):
+    with slot("preview"):
         editing.shown = None
         try:
             plan = _edited(focus, editing, progress.plan)
@@ -58,21 +78,26 @@ def show_editor(progress: Progress, focus: Focus, editing: Editing) -> None:
             if preview.differences:
                 editing.shown = plan
                 show_preview(preview)
+                _warn_of_fixed_code(editing, plan)
         except Refused as problem:
-            if editing.what != "new step" or forms.touched(editing):
+            if editing.what != "new step" or forms.changed(editing) & {"instruction", "code"}:
                 st.warning(plain(problem), icon=":material/warning:")
     show_refusal("editor")
-    with st.container(horizontal=True):
-        if editing.shown:
-            label = (
-                "Apply and run" if progress.approved and any(preview.effects["runs"]) else "Apply"
-            )
-            st.button(
-                label, "apply", type="primary", on_click=_apply, args=(focus, editing, progress)
-            )
-        else:
-            st.button("Review changes", "review", type="primary")
-        st.button("Cancel", "discard", on_click=setattr, args=(focus, "editing", None))
+    if editing.shown:
+        label = "Apply and run" if any(preview.effects.get("runs", ())) else "Apply"
+        st.button(label, "apply", type="primary", on_click=_apply, args=(focus, editing, progress))
+    elif editing.what in TYPED:
+        st.button("Review changes", "review", type="primary")
+
+
+def _warn_of_fixed_code(editing: Editing, plan: Plan) -> None:
+    old, new = editing.before.by_id.get(editing.target), plan.by_id.get(editing.target)
+    if old and new and new.code and new.code == old.code and new.instruction != old.instruction:
+        st.warning(
+            "The instruction changed but the code did not, so the result will be the same. Change "
+            "the code too, or clear it to have the model write it.",
+            icon=":material/warning:",
+        )
 
 
 def _edited(focus: Focus, editing: Editing, plan: Plan) -> Plan:
@@ -104,6 +129,8 @@ def _apply(focus: Focus, editing: Editing, progress: Progress) -> None:
         else:
             runs.edit(who, focus.run, plan, base)
         focus.editing, focus.tab = None, None
-        focus.step = editing.target if editing.what != "new step" else plan.steps[-1].id
+        if editing.what in ("step", "new step"):
+            focus.step = editing.target or plan.steps[-1].id
+        focus.reveal("gate")
 
     attempt("editor", apply)

@@ -5,6 +5,7 @@ from typing import Literal
 
 import streamlit as st
 
+from planexec.engine.progress import Progress
 from planexec.plan.model import Input, Plan
 
 Tab = Literal["Report", "Step", "Files", "Record"]
@@ -34,10 +35,25 @@ class Focus:
     tab: Tab | None = None
     """None until the analyst picks one; the page then follows the run."""
     gate: str = ""
+    """The gate on the page. Emptied when this tab answers it."""
+    gate_note: str = ""
+    """What became of a gate that closed without an answer from this tab."""
+    awaits_proposal: bool = False
     editing: Editing | None = None
+    figure: str = ""
+    paged_to: str = ""
+    """The step whose card the list of cards last turned to."""
+    revealed: tuple[str, int] = ("", 0)
+
+    def tab_for(self, progress: Progress) -> Tab:
+        return self.tab or ("Report" if progress.complete else "Step")
 
     def select(self, step: str) -> None:
         self.step, self.tab = step, "Step"
+        self.reveal("panel")
+
+    def reveal(self, slot: str) -> None:
+        self.revealed = slot, self.revealed[1] + 1
 
 
 def focus_on(run_id: str) -> Focus:

@@ -23,12 +23,6 @@ BLANK: dict[str, Any] = {
     "review": "as for the run",
 }
 REVIEWS = {"as for the run": REVIEW_WORDS[None]} | {r: REVIEW_WORDS[r] for r in get_args(Review)}
-CODE_FONT = """<style>
-.st-key-code-field textarea, .st-key-checks textarea {
-    font-family: "Source Code Pro", monospace;
-    font-size: 0.85rem;
-}
-</style>"""
 
 
 def step_fields(editing: Editing) -> None:
@@ -39,19 +33,26 @@ def step_fields(editing: Editing) -> None:
         if other is not step and editing.target not in plan.upstream(other.id)
     }
     field = _filler(editing, _step_values(editing))
-    st.html(CODE_FONT)
     with st.container(horizontal=True):
         st.text_input("Title", **field("title"))
         st.selectbox("Kind", KINDS, format_func=KINDS.__getitem__, width=220, **field("kind"))
     st.text_area("Instruction", height="content", **field("instruction"))
-    st.multiselect("Needs", names, format_func=names.__getitem__, **field("needs"))
+    st.multiselect(
+        "Needs",
+        names,
+        placeholder="The files and steps that it reads",
+        wrap=True,
+        format_func=names.__getitem__,
+        **field("needs"),
+    )
     with st.container(key="code-field", gap="xxsmall"):
         st.text_area("Code", height="content", **field("code"))
         st.caption(
             "This code runs as it stands, whatever the instruction says. Clear it to have the "
             "model write it."
             if step and step.code
-            else "The model writes the code from the instruction. If you change it here, it runs as you wrote it."
+            else "The model writes the code from the instruction. If you change it here, "
+            "it runs as you wrote it."
         )
     if step and step.guidance:
         st.text_area("Earlier guidance, one to a line", height="content", **field("guidance"))
@@ -82,8 +83,10 @@ def edited_step(editing: Editing, plan: Plan) -> Step:
         return Step.model_validate({"id": step_id, "kind": BLANK["kind"]} | fields)
 
 
-def touched(editing: Editing) -> bool:
-    return bool(_changed(editing, _step_values(editing)).keys() & {"instruction", "code"})
+def changed(editing: Editing) -> set[str]:
+    """The fields that no longer hold what they were filled with."""
+    values = _plan_values(editing.before) if editing.what == "plan" else _step_values(editing)
+    return set(_changed(editing, values))
 
 
 def plan_fields(editing: Editing) -> None:

@@ -8,15 +8,18 @@ from planexec import runs
 from planexec.engine.progress import Progress
 from planexec.errors import Refused
 from planexec.plan.gates import Choice, Question
+from planexec.runs.closed_gates import find_gate
 from planexec.store.rows import Gate
 from planexec.ui import labels
 from planexec.ui.differences import show_differences
 from planexec.ui.editor import open_editor
 from planexec.ui.focus import Focus
 from planexec.ui.input_card import cautions, where_from
-from planexec.ui.session import attempt, me
+from planexec.ui.layout import slot
+from planexec.ui.session import attempt, me, show_refusal
 from planexec.ui.text import plain
 
+OTHERS_SHOWN = 6
 BUTTONS = {
     "approve": "Approve",
     "reject": "Reject",
@@ -37,50 +40,80 @@ NOTES = {
 
 def show_gates(progress: Progress, focus: Focus) -> None:
     """One gate at a time, and it stays put when others open, so that typing is not disturbed."""
-    gates = {gate.id: gate for gate in progress.gates}
-    if focus.gate not in gates:
-        asked_for = [gate.id for gate in progress.gates if gate.question.change]
-        focus.gate = next(iter((*asked_for, *gates)), "")
-        if gates and (step := gates[focus.gate].question.step):
-            focus.step, focus.tab = step, None
-    with st.container(border=bool(gates), key="gate"):
-        others = st.empty()
-        if len(gates) > 1:
-            with others.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-                st.caption("Also waiting:", width="content")
-                for other in [gate for gate in progress.gates if gate.id != focus.gate][:8]:
-                    label = plain(labels.shortened(other.question.text, 50))
-                    st.button(
-                        label,
-                        f"goto-{other.id}",
-                        on_click=_go_to,
-                        args=(focus, other),
-                        size="small",
-                    )
-        if gates:
-            with st.container(key=f"gate-{focus.gate}"):
-                _show_gate(progress, focus, gates[focus.gate])
+    gate = _gate_to_show(progress, focus)
+    with slot("gate"):
+        with slot("gate-note"):
+            if focus.gate_note:
+                st.info(plain(focus.gate_note), icon=":material/info:")
+        if gate:
+            with st.container(border=True, key="gate"):
+                with st.container(key=f"gate-{gate.id}"):
+                    _show_gate(progress, focus, gate)
+                _others([other for other in progress.gates if other is not gate], focus)
+        show_refusal(focus.run)
 
 
 def open_from_link(focus: Focus, gate_id: str) -> None:
-    attempt(focus.run, lambda who: _go_to(focus, runs.open_gate(who, focus.run, gate_id)))
+    if gate := find_gate(me(), focus.run, gate_id):
+        _go_to(focus, gate)
+        focus.gate_note = _what_became_of(gate)
+
+
+def _gate_to_show(progress: Progress, focus: Focus) -> Gate | None:
+    gates = {gate.id: gate for gate in progress.gates}
+    proposals = [gate.id for gate in progress.gates if gate.question.change]
+    if focus.awaits_proposal and proposals:
+        focus.awaits_proposal, focus.gate = False, proposals[-1]
+        focus.reveal("gate")
+    if focus.gate not in gates:
+        if focus.gate and (closed := find_gate(me(), focus.run, focus.gate)):
+            typed = st.session_state.get(f"answer-{closed.id}-note")
+            if typed or (closed.answer and not closed.question.outage):
+                unused = f" What you typed here was not used: {typed}" if typed else ""
+                focus.gate_note = _what_became_of(closed) + unused
+        focus.gate = next(iter((*proposals, *gates)), "")
+        if gates and not focus.tab:
+            focus.step = gates[focus.gate].question.step or focus.step
+    return gates.get(focus.gate)
+
+
+def _what_became_of(gate: Gate) -> str:
+    if gate.state == "open":
+        return ""
+    asked, when = labels.shortened(gate.question.text, 80), labels.moment(gate.closed_at)
+    if not gate.answer:
+        return f"{asked} That was withdrawn after a change by {gate.closed_by} on {when}."
+    return (
+        f"{asked} {gate.closed_by} already answered “{gate.answer.choice}” on {when}. "
+        "An answer counts once."
+    )
+
+
+def _others(gates: list[Gate], focus: Focus) -> None:
+    if not gates:
+        return
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        st.caption(f"Also waiting ({len(gates)}):", width="content")
+        for gate in gates[:OTHERS_SHOWN]:
+            label = plain(labels.shortened(gate.question.text, 50))
+            st.button(label, f"goto-{gate.id}", on_click=_go_to, args=(focus, gate), size="small")
 
 
 def _go_to(focus: Focus, gate: Gate) -> None:
     focus.gate = gate.id
     if gate.question.step:
         focus.select(gate.question.step)
+    focus.reveal("gate")
 
 
 def _show_gate(progress: Progress, focus: Focus, gate: Gate) -> None:
     question, key = gate.question, f"answer-{gate.id}"
     step = progress.plan.by_id.get(question.step) if question.step else None
-    about = f" :small[:gray[{plain(step.label)}]]" if step else ""
-    st.markdown(
-        labels.badge("waiting", labels.GATES[question.kind])
-        + about
-        + f"  \n**{plain(question.text)}**"
+    about = (
+        f" :small[:gray[{plain(step.label)}]]" if step and step.label not in question.text else ""
     )
+    kind = "Proposed change" if question.differences else labels.GATES[question.kind]
+    st.markdown(f"{labels.badge('waiting', kind)}{about}  \n**{plain(question.text)}**")
     for evidence in question.evidence:
         st.text(evidence)
     if question.differences:
@@ -98,8 +131,15 @@ def _show_gate(progress: Progress, focus: Focus, gate: Gate) -> None:
         same = question.choice.text == question.text
         _options(question.choice, plain(question.choice.text), f"{key}-option", hidden=same)
     if label := _note_label(question):
-        st.text_input(label, key=f"{key}-note")
-    with st.container(horizontal=True):
+        # Staged as it is typed, so that it can be given back if the gate closes meanwhile.
+        st.text_input(
+            label, key=f"{key}-note", live=True, on_change="ignore", persist_state="session"
+        )
+    if question.outage:
+        st.page_link(
+            "pages/settings.py", label="Check the model's settings", icon=":material/link:"
+        )
+    with st.container(horizontal=True, key="answers", gap="xsmall"):
         actions = [
             a for a in ("answer",) * bool(question.choice) + question.actions if a != "other"
         ]
@@ -116,7 +156,12 @@ def _show_gate(progress: Progress, focus: Focus, gate: Gate) -> None:
                 args=(focus, progress, "step", question.step)
                 if action == "edit"
                 else (focus, gate, action),
+                disabled=bool(focus.editing),
             )
+    if focus.editing:
+        st.caption("Apply or cancel your edit first.")
+    elif step and question.result and (focus.step, focus.tab_for(progress)) != (step.id, "Step"):
+        st.button("Show the result", on_click=focus.select, args=(step.id,), type="tertiary")
 
 
 def _options(choice: Choice, label: str, key: str, hidden: bool = False) -> None:
@@ -126,6 +171,7 @@ def _options(choice: Choice, label: str, key: str, hidden: bool = False) -> None
         index=None,
         format_func=lambda option: plain(choice.label(option)),
         key=key,
+        persist_state="session",
         label_visibility="collapsed" if hidden else "visible",
     )
 
@@ -135,14 +181,9 @@ def _note_label(question: Question) -> str | None:
         return "Or in your own words"
     if question.change and not question.outage:
         return "Why not, if you reject it"
-    unjudged = question.outage and question.result
-    return (
-        "Your reason, if you accept it unjudged"
-        if unjudged
-        else None
-        if question.outage
-        else NOTES.get(question.kind)
-    )
+    if question.outage:
+        return "Your reason, if you accept it unjudged" if question.result else None
+    return NOTES.get(question.kind)
 
 
 def _button_label(question: Question, action: str) -> str:
@@ -186,6 +227,6 @@ def _answer(focus: Focus, gate: Gate, action: str) -> None:
         if choice == "other" and not (note and "other" in gate.question.actions):
             raise Refused("Pick an answer first.")
         runs.answer(who, focus.run, gate.id, choice, note, {k: v for k, v in together.items() if v})
-        focus.tab = None
+        focus.tab, focus.gate, focus.gate_note = None, "", ""
 
     attempt(focus.run, answer)

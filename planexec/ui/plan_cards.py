@@ -25,15 +25,14 @@ node [fontname="sans-serif", fontsize=11]"""
 
 def show_plan(progress: Progress, focus: Focus) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.subheader("Plan", anchor=False)
+        count = labels.counted(len(progress.steps), "step")
+        st.subheader(f"Plan :small[:gray[{count}]]", anchor=False)
         as_graph = st.toggle("Graph", key="graph")
     with st.container(key="cards", gap="xsmall"):
         if as_graph:
             st.graphviz_chart(_dot(progress), alt="Which steps need which")
         else:
-            steps = list(enumerate(progress.steps.values(), 1))
-            for number, now in steps[page_of(len(steps), CARDS_SHOWN, f"cards-{focus.run}")]:
-                _card(progress, focus, number, now)
+            _cards(progress, focus)
     with st.container(horizontal=True, gap="xsmall"):
         offers = [("Add a step", "add", "new step"), ("Goal and settings", "tune", "plan")]
         if progress.revision and progress.revision.parent:
@@ -44,14 +43,24 @@ def show_plan(progress: Progress, focus: Focus) -> None:
             )
 
 
-def _card(progress: Progress, focus: Focus, number: int, now: StepProgress) -> None:
-    step, plan = now.step, progress.plan
+def _cards(progress: Progress, focus: Focus) -> None:
+    numbers = {name: number for number, name in enumerate(progress.steps, 1)}
+    key = f"cards-{focus.run}"
+    if focus.step != focus.paged_to and focus.step in numbers:
+        focus.paged_to = focus.step
+        st.session_state[key] = (numbers[focus.step] - 1) // CARDS_SHOWN + 1
+    for now in list(progress.steps.values())[page_of(len(numbers), CARDS_SHOWN, key)]:
+        _card(progress, focus, numbers, now)
+
+
+def _card(progress: Progress, focus: Focus, numbers: dict[str, int], now: StepProgress) -> None:
+    step = now.step
     with st.container(border=True, key=f"card-{step.id}", gap="xxsmall"):
         with st.container(horizontal=True, wrap=False, vertical_alignment="center", gap="xsmall"):
-            chosen = step.id == focus.step and focus.tab == "Step"
+            chosen = step.id == focus.step and focus.tab_for(progress) == "Step"
             st.button(
                 (":primary[**{}**]" if chosen else "**{}**").format(
-                    plain(f"{number}. {step.label}")
+                    plain(f"{numbers[step.id]}. {step.label}")
                 ),
                 f"select-{step.id}",
                 on_click=focus.select,
@@ -76,16 +85,15 @@ def _card(progress: Progress, focus: Focus, number: int, now: StepProgress) -> N
                 on_click=_more,
                 args=(focus, progress, step.id),
             )
-        if step.instruction:
-            st.markdown(plain(labels.shortened(step.instruction, INSTRUCTION_LENGTH)))
+        instruction = plain(labels.shortened(step.instruction, INSTRUCTION_LENGTH))
         facts = [labels.KINDS[step.kind]]
         if step.needs:
-            needs = (plan.by_id[n].label if n in plan.by_id else n for n in step.needs)
+            needs = (f"step {numbers[n]}" if n in numbers else n for n in step.needs)
             facts.append("uses " + plain(labels.shortened(", ".join(needs), 120)))
         if step.checks:
             facts.append(labels.counted(len(step.checks), "check"))
         status = labels.badge(now.status, now.activity) if progress.approved else ""
-        st.markdown(f"{status} :small[:gray[{' · '.join(facts)}]]")
+        st.markdown(f"{instruction}  \n{status} :small[:gray[{' · '.join(facts)}]]")
 
 
 def _more(focus: Focus, progress: Progress, step_id: str) -> None:

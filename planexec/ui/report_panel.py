@@ -7,14 +7,16 @@ from planexec.engine.progress import Progress
 from planexec.plan.document import Figure, Move
 from planexec.ui import labels
 from planexec.ui.document import show_document
+from planexec.ui.focus import Focus
 from planexec.ui.input_card import where_from
+from planexec.ui.layout import slot
 from planexec.ui.session import me
 from planexec.ui.text import plain
 
 MOVES_SHOWN = 8
 
 
-def show_report(progress: Progress) -> None:
+def show_report(progress: Progress) -> Figure | None:
     run = progress.run
     report = runs.report(me(), progress)
     if not report:
@@ -34,8 +36,8 @@ def show_report(progress: Progress) -> None:
                 "The report appears here when every step has finished.",
                 icon=":material/description:",
             )
-        return
-    with st.container(key="report-notices"):
+        return None
+    with slot("report-notices"):
         if count := len(report.document.unverified):
             marked = labels.counted(count, "figure")
             st.warning(
@@ -48,13 +50,12 @@ def show_report(progress: Progress) -> None:
         if (moves := runs.moved_figures(me(), progress)) is not None:
             _moves(moves)
     figure = show_document(report.document, f"report-{run.id}")
-    if figure:
-        _lineage(progress, figure)
     if minor := [limit for limit in report.limits if not limit.serious]:
         st.markdown("#### Limits", anchors=False)
         st.markdown("\n".join(f"- **{limit.heading}:** {plain(limit.text)}" for limit in minor))
-    if report.by_model:
-        st.caption("The words are the model's. The figures come from the results.")
+    hint = "Select an underlined figure to see where it comes from." * bool(report.document.figures)
+    st.caption("The words are the model's. " * report.by_model + hint)
+    return figure
 
 
 def _moves(moves: list[Move]) -> None:
@@ -70,11 +71,23 @@ def _moves(moves: list[Move]) -> None:
         st.markdown("\n".join(("| Figure | Was | Now |", "|---|--:|--:|", *rows)))
 
 
-def _lineage(progress: Progress, figure: Figure) -> None:
-    with st.container(border=True, key="lineage"):
-        st.markdown(
-            f"**Where {plain(figure.text)} comes from**  \n{plain(figure.note or figure.label)}"
-        )
+def show_lineage(progress: Progress, focus: Focus, figure: Figure | None) -> None:
+    last, focus.figure = focus.figure, figure.id if figure else ""
+    if not figure:
+        return
+    if figure.id != last:
+        focus.reveal("lineage")
+    with st.container(border=True, key="lineage", gap="xsmall"):
+        with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
+            st.subheader(f"Where {plain(figure.text)} comes from", anchor=False)
+            st.button(
+                "Close",
+                on_click=st.session_state.update,
+                args=({f"report-{focus.run}-figure": ""},),
+                type="tertiary",
+                icon=":material/close:",
+            )
+        st.markdown(plain(figure.note or figure.label))
         result = progress.results.get(figure.step or "")
         if not result:
             return

@@ -4,7 +4,9 @@ import streamlit as st
 
 from planexec import runs
 from planexec.ui import labels
-from planexec.ui.session import attempt, me
+from planexec.ui.focus import Focus
+from planexec.ui.layout import slot
+from planexec.ui.session import attempt, me, show_refusal
 from planexec.ui.text import plain
 
 GOAL_LENGTH = 200
@@ -12,7 +14,7 @@ GOAL_LENGTH = 200
 
 def show_header(view: runs.RunView) -> None:
     run = view.run
-    with st.container(horizontal=True, vertical_alignment="top", key="header"):
+    with st.container(horizontal=True, vertical_alignment="center", key="header"):
         with st.container(gap="xxsmall"):
             goal = labels.shortened(run.goal or run.task or "Untitled plan", GOAL_LENGTH)
             st.header(plain(goal), anchor=False)
@@ -25,7 +27,7 @@ def show_header(view: runs.RunView) -> None:
             with st.popover("Cancel run", icon=":material/block:"):
                 st.markdown("Stop now? Results so far are kept.")
                 _control("Yes, cancel", "block", runs.cancel, run.id)
-    with st.container(key="notices"):
+    with slot("notices"):
         if view.error:
             st.error(plain(view.error), icon=":material/error:")
         if view.change_note:
@@ -37,14 +39,14 @@ def show_header(view: runs.RunView) -> None:
             )
 
 
-def show_change_box(view: runs.RunView) -> None:
+def show_change_box(view: runs.RunView, focus: Focus) -> None:
     """Ask for a change in words."""
     run_id = view.run.id
     key = f"change-{run_id}"
 
     def ask(who: runs.Person) -> None:
         runs.ask_for_change(who, run_id, st.session_state[key])
-        st.session_state[key] = ""
+        st.session_state[key], focus.awaits_proposal = "", True
 
     if runs.has_model(me()):
         with (
@@ -52,7 +54,8 @@ def show_change_box(view: runs.RunView) -> None:
             st.container(horizontal=True, vertical_alignment="bottom", wrap=False),
         ):
             st.text_input("Ask for a change", key=key, placeholder="Add a split by channel")
-            st.form_submit_button("Propose", on_click=attempt, args=(run_id, ask))
+            st.form_submit_button("Propose", on_click=attempt, args=(key, ask))
+        show_refusal(key)
 
 
 def _control(label: str, icon: str, action: object, run_id: str) -> None:

@@ -1,4 +1,4 @@
-"""The right side of the run page: an editor, or the report, a step, the files or the record."""
+"""The right side of the run page: the report, a step, the files or the record."""
 
 from functools import partial
 from typing import get_args
@@ -7,8 +7,9 @@ import streamlit as st
 
 from planexec import runs
 from planexec.engine.progress import Progress
+from planexec.plan.document import Figure
 from planexec.plan.reading import Reading
-from planexec.ui.editor import open_editor, show_editor
+from planexec.ui.editor import open_editor
 from planexec.ui.focus import Focus, Tab
 from planexec.ui.input_card import show_input
 from planexec.ui.record_panel import show_record
@@ -19,12 +20,9 @@ from planexec.ui.step_panel import show_step
 FILES_SHOWN = 10
 
 
-def show_panel(progress: Progress, focus: Focus) -> None:
-    if focus.editing:
-        with st.container(border=True, key="editor"):
-            show_editor(progress, focus, focus.editing)
-        return
-    tab = focus.tab or ("Report" if progress.complete else "Step")
+def show_panel(progress: Progress, focus: Focus) -> Figure | None:
+    """Returns the figure that is selected in the report, if that is on show."""
+    tab = focus.tab_for(progress)
     key = f"tab-{focus.run}"
     st.session_state[key] = tab
     st.segmented_control(
@@ -37,8 +35,8 @@ def show_panel(progress: Progress, focus: Focus) -> None:
     )
     with st.container(key=f"panel-{tab}"):
         if tab == "Report":
-            show_report(progress)
-        elif tab == "Step":
+            return show_report(progress)
+        if tab == "Step":
             show_step(
                 progress, focus.step if focus.step in progress.steps else next(iter(progress.steps))
             )
@@ -46,6 +44,7 @@ def show_panel(progress: Progress, focus: Focus) -> None:
             _files(progress, focus)
         else:
             show_record(progress)
+    return None
 
 
 def _files(progress: Progress, focus: Focus) -> None:

@@ -7,10 +7,10 @@ from functools import cache
 from urllib.parse import urlsplit
 
 import streamlit as st
-from starlette.datastructures import Headers
+from starlette.datastructures import Headers, MutableHeaders
 from starlette.middleware import Middleware
 from starlette.responses import PlainTextResponse
-from starlette.types import ASGIApp, Receive, Scope, Send
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from starlette.websockets import WebSocketClose
 
 from planexec import runs
@@ -19,6 +19,8 @@ from planexec.runs import models
 from planexec.settings import Settings
 
 LOOPBACK = ("localhost", "127.0.0.1", "::1")
+# The browser loads nothing from elsewhere, and no other site can frame a button of ours.
+POLICY = "default-src 'self' 'unsafe-inline' 'unsafe-eval' data: blob:; frame-ancestors 'none'"
 
 
 @cache
@@ -53,11 +55,16 @@ class OwnPagesOnly:
         self.app = app
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        async def send_with_policy(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                MutableHeaders(scope=message).append("Content-Security-Policy", POLICY)
+            await send(message)
+
         app = self.app
         if scope["type"] != "lifespan" and not _is_own(Headers(scope=scope)):
             refusal = PlainTextResponse("Open planexec at localhost.", status_code=403)
             app = refusal if scope["type"] == "http" else WebSocketClose()
-        await app(scope, receive, send)
+        await app(scope, receive, send_with_policy)
 
 
 def _is_own(headers: Headers) -> bool:

@@ -7,6 +7,7 @@ import streamlit as st
 
 from planexec import runs
 from planexec.errors import Refused, StorageError
+from planexec.ui.layout import slot
 from planexec.ui.server import workspace
 from planexec.ui.text import plain
 
@@ -27,10 +28,10 @@ def attempt(place: str, action: Callable[..., object], *arguments: Any) -> None:
 def show_refusal(place: str) -> None:
     """It stays through live updates, until the next request. It always takes one slot, so that
     what is being typed below it does not move."""
-    slot = st.empty()
     where, message = st.session_state.get("refusal", (None, ""))
-    if where == place:
-        slot.error(plain(message), icon=":material/error:")
+    with slot(f"refusal-{place}"):
+        if where == place:
+            st.error(plain(message), icon=":material/error:")
 
 
 def page_of(count: int, size: int, key: str) -> slice:

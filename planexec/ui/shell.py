@@ -6,16 +6,22 @@ import streamlit as st
 
 from planexec import runs
 from planexec.errors import Refused, StorageError
+from planexec.ui.layout import STYLE
 from planexec.ui.session import me, redraw_when_changed
 from planexec.ui.text import plain
 
 INBOX_SECONDS = 2
+# A Material icon in this place would be fetched from Google.
+ICON = """<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 16 16">
+<rect width="16" height="16" rx="3" fill="#1f5fbf"/>
+<path d="M4 8.5l3 3 5-7" fill="none" stroke="#fff" stroke-width="2"/></svg>"""
 
 log = logging.getLogger(__name__)
 
 
 def show() -> None:
-    st.set_page_config(page_title="planexec", page_icon=":material/checklist:", layout="wide")
+    st.set_page_config(page_title="planexec", page_icon=ICON, layout="wide")
+    st.html(STYLE)
     waiting = runs.inbox_count(me())
     inbox = f"Inbox ({waiting})" if waiting else "Inbox"
     pages = [

@@ -1,5 +1,8 @@
 """A stored table on the page, a page of rows at a time."""
 
+import math
+
+import pyarrow as pa
 import streamlit as st
 
 from planexec import runs
@@ -7,21 +10,47 @@ from planexec.ui.labels import counted
 from planexec.ui.session import me, page_of
 
 PAGE_ROWS = 500
+MOST_DECIMALS = 8
+BROWSER_DIGITS = 15
 
 
 def show_table(content: str, row_count: int, key: str) -> None:
     grid = st.empty()
     with st.container(horizontal=True, vertical_alignment="center"):
         part = page_of(row_count, PAGE_ROWS, f"{key}-page")
-        showing = f"{part.start + 1:,} to {min(part.stop, row_count):,} of " * (
-            row_count > PAGE_ROWS
-        )
-        st.caption(showing + counted(row_count, "row"))
+        size = counted(row_count, "row")
+        if row_count > PAGE_ROWS:
+            shown = f"{part.start + 1:,} to {min(part.stop, row_count):,}"
+            size = f"{shown} of {size}. Sorting and searching cover only the rows shown."
+        st.caption(size)
     rows = runs.table_rows(me(), content, PAGE_ROWS, part.start)
-    # The grid would otherwise round to four decimals, and show 0.00001 as 0.
-    exact = {
-        field.name: st.column_config.NumberColumn(format="plain")
-        for field in rows.schema
-        if field.type == "double"
-    }
-    grid.dataframe(rows, hide_index=True, column_config=exact, placeholder="", key=key)
+    formats = {}
+    for at, field in enumerate(rows.schema):
+        exact = pa.types.is_integer(field.type) or pa.types.is_decimal(field.type)
+        if not (exact or pa.types.is_floating(field.type)):
+            continue
+        values = [float(v) for v in rows[at].to_pylist() if v and math.isfinite(v)]
+        if exact and any(abs(value) >= 10**BROWSER_DIGITS for value in values):
+            # The browser would change the last digits.
+            rows = rows.set_column(at, field.name, rows[at].cast(pa.string()))
+        elif not pa.types.is_integer(field.type):
+            formats[field.name] = st.column_config.NumberColumn(format=number_format(values))
+    grid.dataframe(rows, hide_index=True, column_config=formats, placeholder="", key=key)
+
+
+def number_format(values: list[float]) -> str:
+    """One format for a column: its points line up, and no value but zero looks like zero."""
+    sizes = [abs(value) for value in values] or [1]
+    enough = max(4 if min(sizes) < 1000 else 2, 3 - math.floor(math.log10(min(sizes))))
+    if enough > MOST_DECIMALS or max(sizes) >= 10**BROWSER_DIGITS:
+        return "plain" if min(sizes) > 1e-15 and max(sizes) < 10**BROWSER_DIGITS else "scientific"
+    decimals = next(
+        (
+            n
+            for n in range(enough)
+            if all(math.isclose(round(s, n), s, rel_tol=1e-13) for s in sizes)
+        ),
+        enough,
+    )
+    # A year takes no separator.
+    return f"%{',' * (max(sizes) >= 10_000)}.{decimals}f"

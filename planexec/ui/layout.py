@@ -1,0 +1,26 @@
+"""What Streamlit's own layout lacks: a style sheet, and scrolling to what was just opened."""
+
+from importlib.resources import files
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+STYLE = f"<style>{(files('planexec.ui') / 'layout.css').read_text('utf-8')}</style>"
+REVEAL = """<script data-request="%d">{
+  const slot = document.querySelector(".st-key-slot-%s");
+  slot.closest("[data-testid=stColumn]").scrollTop = 0;
+  const { top } = slot.getBoundingClientRect();
+  if (0 > top || top > innerHeight * 0.75) slot.scrollIntoView();
+}</script>"""
+
+
+def slot(name: str) -> DeltaGenerator:
+    """A place that is there even when empty, so that what is being typed after it stays put."""
+    return st.container(key=f"slot-{name}")
+
+
+def reveal(name: str, request: int) -> None:
+    """Bring a slot into view, once for each `request`."""
+    with st.container(key="reveal"):
+        if name:
+            st.html(REVEAL % (request, name), unsafe_allow_javascript=True)
