@@ -63,13 +63,11 @@ def cautions(
         return []
     history = max(histories, key=lambda history: (history.days, history.points))
     horizon = _horizon(instruction)
-    yearly = history.days / history.points > 300
+    spacing = history.days / history.points
     # Only a forecast of a few days or weeks can do without a whole year's seasons.
-    needed = (
-        max(4 * horizon, 28)
-        if 0 < horizon < DAYS["month"] * 1.01 and history.days / history.points < 8
-        else max(360, horizon * 0.98)
-    )
+    short_term = 0 < horizon < DAYS["month"] and spacing < 8
+    needed = max(4 * horizon, 28) if short_term else 0.98 * max(DAYS["year"], horizon)
+    yearly = spacing > 300
     if history.days >= needed and history.points >= (FEWEST_YEARS if yearly else FEWEST_POINTS):
         return []
     return [

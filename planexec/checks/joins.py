@@ -44,6 +44,10 @@ class Side:
     summed: list[str] = field(default_factory=list)
     """Its columns that are added up with no factor from the other side."""
 
+    @property
+    def mostly_repeated(self) -> bool:
+        return self.keys > 2 and 2 * self.repeated_keys > self.keys - self.unmatched_keys
+
 
 @dataclass
 class Join:
@@ -86,8 +90,7 @@ def _repeats(join: Join) -> Iterator[Fault]:
     for side, other in sides:
         # A lookup with a few doubled keys is an accident. Tags or scenarios, each reported
         # separately, are not.
-        mostly_repeated = 2 * side.repeated_keys > side.keys - side.unmatched_keys
-        spread = not join.on_equal_keys or (join.many_to_many and mostly_repeated and side.keys > 2)
+        spread = not join.on_equal_keys or (join.many_to_many and side.mostly_repeated)
         if spread and other.grouped_by and side.summed:
             return
         summed = [name for name in side.summed if not PER_UNIT.search(words(name))]
@@ -133,7 +136,7 @@ def _is_missed(side: Side, other: Side, join: Join) -> bool:
     many, other_many = side.rows > side.keys, other.rows > other.keys
     if side.kept:
         return join.multiplied and not other.kept and bool(amounts) and not other_many
-    if not side.extra and any(name in amounts for name in side.summed):
+    if (many or not other_many) and any(name in amounts for name in side.summed):
         return True
     if other.kept:
         return False

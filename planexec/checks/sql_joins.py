@@ -14,7 +14,7 @@ from sqlglot.optimizer.scope import Scope, traverse_scope
 from planexec.checks.joins import Join
 from planexec.checks.sql_probe import Pairing, Probe
 from planexec.checks.subject import Subject, Unreadable
-from planexec.checks.syntax import sql_tree
+from planexec.checks.syntax import is_id, sql_tree
 from planexec.sandbox import Sandbox
 
 Origin = tuple[str, str]
@@ -34,7 +34,7 @@ def sql_joins(subject: Subject, sandbox: Sandbox, stop: threading.Event) -> list
     schemas = {name.lower(): pq.read_schema(path) for name, path in subject.tables.items()}
     try:
         scopes = traverse_scope(_qualified(tree, schemas))
-    except SqlglotError:
+    except (SqlglotError, AssertionError):
         raise Unreadable("The joins are in a form that the checks cannot read.") from None
     texts = {f.name.lower() for s in schemas.values() for f in s if not _is_number(f.type)}
     probe = Probe(subject, sandbox, stop)
@@ -52,6 +52,15 @@ def _qualified(tree: exp.Expr, schemas: dict[str, pa.Schema]) -> exp.Expr:
         ctes = tree.args.get("with_")
         tree = exp.select("*").from_(tree.this)
         tree.set("with_", ctes)
+    # sqlglot follows a PIVOT in WITH, but not one in brackets.
+    for number, pivot in enumerate(list(tree.find_all(exp.Pivot))):
+        if isinstance(pivot.parent, exp.Subquery) and pivot.arg_key == "this":
+            holder, name = pivot.parent_select, f"_pivot{number}"
+            pivot.replace(exp.select("*").from_(name))
+            if holder:
+                holder.with_(name, pivot, copy=False)
+    for join in list(tree.find_all(exp.Join, bfs=False)):
+        _hoist(join)
     return qualify(
         tree,
         dialect="duckdb",
@@ -63,6 +72,20 @@ def _qualified(tree: exp.Expr, schemas: dict[str, pa.Schema]) -> exp.Expr:
         },
         validate_qualify_columns=False,
     )
+
+
+def _hoist(join: exp.Join) -> None:
+    """After a leading FROM or inside brackets, sqlglot hangs a join on the table before it."""
+    first = join.parent
+    if first is None or isinstance(first, exp.Select):
+        return
+    joins = first.args.pop("joins")
+    if isinstance(first.parent, exp.Subquery) and not first.parent.alias:
+        first = first.parent.replace(first)
+    if isinstance(first.parent, exp.From) and (select := first.parent_select):
+        select.set("joins", [*joins, *(select.args.get("joins") or ())])
+    else:
+        raise Unreadable("A join inside brackets cannot be checked. Give it a name with WITH.")
 
 
 def _is_number(kind: pa.DataType) -> bool:
@@ -78,20 +101,20 @@ def _pairings(scope: Scope) -> Iterator[Pairing]:
     recursive = cte and cte.parent and cte.parent.args.get("recursive")
     if cte and recursive and any(t.name == cte.alias for t in select.find_all(exp.Table)):
         return
-    if scope.is_subquery and any(
-        c.table and c.table not in scope.sources
-        for c in select.find_all(exp.Column)
-        if c.parent_select is select
-    ):
+    if scope.is_subquery and select.parent and _depends_on_rows(select.parent):
         return
     for position, join in enumerate(select.args.get("joins") or ()):
-        explodes = not isinstance(join.this, exp.Table | exp.Subquery | exp.Values) or (
-            isinstance(join.this, exp.Table)
-            and isinstance(join.this.this, exp.Func)
-            and join.this.find(exp.Column)
-        )
-        if not explodes and join.kind not in ("SEMI", "ANTI") and join.method in ("", "NATURAL"):
+        pairs_rows = join.kind not in ("SEMI", "ANTI") and join.method in ("", "NATURAL")
+        if pairs_rows and not _depends_on_rows(join.this):
             yield Pairing(select, position)
+
+
+def _depends_on_rows(source: exp.Expr) -> bool:
+    """Whether it is worked out afresh for each row of another table, as by unnest."""
+    if not isinstance(source, exp.Table | exp.Subquery | exp.Values):
+        return True
+    inner = {part.alias_or_name for part in source.walk() if part is not source and part.alias}
+    return any(column.table not in {"", *inner} for column in source.find_all(exp.Column))
 
 
 def _join(
@@ -125,7 +148,7 @@ def _join(
             n for a in aliases for n in _columns(scope.sources.get(a), probe) if (a, n) not in keys
         ]
         side.numbers = sorted(
-            {n for a, n in used - keys if a in aliases and n not in texts and not n.endswith("id")}
+            {n for a, n in used - keys if a in aliases and n not in texts and not is_id(n)}
         )
         side.grouped_by = any(alias in aliases for alias, _ in groups - keys)
         side.summed = sorted({n for s in sums if all(a in aliases for a, _ in s) for _, n in s})
@@ -202,10 +225,8 @@ def _group_keys(scope: Scope) -> list[exp.Expr]:
 
 
 def _repeats_matter(totals: list[exp.AggFunc], readers: list[Scope]) -> bool:
-    if any(
-        reader.find(*RANKS) and not _aggregates(reader)[1:] and len(readers) > 1
-        for reader in readers[:1]
-    ):
+    # Rows are numbered so that a later query can keep the first of each.
+    if readers[0].find(*RANKS) and readers[1:]:
         return False
     counting = [
         total

@@ -59,7 +59,9 @@ class Pairing:
                 self.filters[side].append(condition)
 
     def _side(self, node: exp.Expr) -> str | None:
-        aliases = {column.table for column in node.find_all(exp.Column)} & self._known
+        # The table of `t.name.lower()` is not part of a column node.
+        chained = {dot.this.name for dot in node.find_all(exp.Dot)}
+        aliases = ({column.table for column in node.find_all(exp.Column)} | chained) & self._known
         if not aliases or not aliases <= {*self.left, *self.right}:
             return None
         return (

@@ -76,3 +76,7 @@ def mentioned(node: ast.AST) -> set[str]:
 def words(name: str) -> str:
     """`unitPrice_usd` as `unit price usd`, so that patterns can use word boundaries."""
     return re.sub(r"_|(?<=[a-z])(?=[A-Z])", " ", name).lower()
+
+
+def is_id(name: str) -> bool:
+    return bool(re.search(r"\bid$|编号$", words(name)))

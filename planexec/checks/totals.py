@@ -32,7 +32,8 @@ NOT_SHARE = re.compile(
 )
 PICKS = r"(\s*(<|>|!=|==|= *'|(not )?in\b|is not null)|\.isin|\.notna)"
 SOME_ROWS = re.compile(
-    r"(?i)\b(limit|having|qualify|head|tail|nlargest|nsmallest|top)\b|\[:\d|前\s*[\d一-十]"
+    r"(?i)\blimit\s+[\d$(]|\b(having|qualify|head|tail|nlargest|nsmallest|top)\b"
+    r"|\[:\d|前\s*[\d一-十]"
 )
 
 
@@ -120,7 +121,9 @@ class Sums:
         code = self._subject.code.lower()
         if NOT_ADDITIVE.search(words(name)):
             return False
-        if min(values) <= stated <= max(values) and re.search(r"avg|mean|median|max|min|/", code):
+        if min(values) <= stated <= max(values) and re.search(
+            r"avg|mean|median|max|min|normalize|/", code
+        ):
             return False
         if max(values) <= stated < fsum(values) and re.search("distinct|unique", code):
             return False
@@ -134,7 +137,7 @@ class Sums:
         if len(others) > 1 and len(sums) > 2 * len(wrong):
             yield (
                 Fault(
-                    f"In {counted(len(wrong), 'row')}, the total column is not the sum of the others.",
+                    f"In {counted(len(wrong), 'row')}, the total is not the sum of the columns.",
                     f"One adds up to {shown(sum(wrong[0][0]))}, but says {shown(wrong[0][1])}.",
                 )
                 if wrong
@@ -144,7 +147,7 @@ class Sums:
     def _shares(self, name: str, rows: list[Row]) -> Verdicts:
         """Shares of one whole are in proportion to some amount. Rates within each row are not."""
         if re.search(r"(?i)\b(rollup|cube|grouping sets)\b", self._subject.code):
-            rows = [row for row in rows if all(row[label] is not None for label in self._texts)]
+            rows = [row for row in rows if all(row[label] is not None for label in self._labels)]
         if len(_known(rows, name)) < 2:
             return
         labels = [label for label in self._labels if label != name][:6]
@@ -166,7 +169,8 @@ class Sums:
         for groups in of_one_whole[:1]:
             whole = 100 if max(_known(rows, name)) > 1 else 1
             added = max((fsum(_known(g, name)) for g in groups), key=lambda s: abs(s - whole))
-            if added > whole or not self._shows_some_rows():
+            several = not amounts and isclose(added / whole, round(added / whole), abs_tol=1e-3)
+            if not several and (added > whole or not self._shows_some_rows()):
                 yield Fault(
                     "A column of shares does not add up to the whole.",
                     f"{name} adds up to {shown(round(added, 4))}, not {whole}.",

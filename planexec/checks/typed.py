@@ -20,12 +20,14 @@ CALENDAR = {24, 28, 29, 30, 30.44, 31, 52, 60, 90, 168, 180, 252, 360, 365, 365.
 SECONDS = {1440, 3600, 86400}
 STATISTICS = {0.05, 0.25, 0.5, 0.75, 0.95, 1.5, 0.6745, 1.4826, 1.645, 1.96, 2.576, 2.58, 50}
 UNITS = {1.8, 32, 273.15, 1024, 2.54, 0.3048, 1.609, 1.60934, 3.6, 2.20462, 0.453592, 6371}
-COMMON = CALENDAR | SECONDS | STATISTICS | UNITS
+PLACEHOLDERS = {99, 999, 9999}
+COMMON = CALENDAR | SECONDS | STATISTICS | UNITS | PLACEHOLDERS
 SCALES = (1, 1e-2, 1e-3, 1e-4, 0.1, 1e3, 1e4, 1e6, 1e8, 1e9)
 NUMBER = re.compile(r"\d{1,3}(?:,\d{3})+(?:\.\d+)?|\d*\.?\d+")
 TABLE_MAKERS = {"DataFrame", "Series", "from_records", "from_dict"}
 PASSING_CALLS = {"dict", "float", "int", "sum", "array", "list", "zip", "Decimal"}
 PASSING_CALLS |= {"map", "assign", "mul", "multiply", "div", "add", "sub", "where", "append"}
+PASSING_CALLS |= {"fillna", "mean", "median"}
 PASSING_SQL = (
     *(exp.Add, exp.Sub, exp.Mul, exp.Div, exp.Neg, exp.Paren, exp.Alias, exp.Cast),
     *(exp.Case, exp.If, exp.Coalesce, exp.Tuple, exp.Array, exp.Explode),

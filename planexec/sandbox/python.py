@@ -35,6 +35,7 @@ from planexec.sandbox.python_errors import check_syntax, explain
 SCIENCE = ("scipy.stats", "statsmodels.api", "sklearn.linear_model", "sklearn.model_selection")
 USES_SCIENCE = re.compile("scipy|statsmodels|sklearn|spearman|kendall")
 MOST_FILES = 1000
+STALE_SECONDS = 7 * 86_400
 
 
 class Interpreters:
@@ -45,6 +46,11 @@ class Interpreters:
         self._closings = 0
 
     def warm(self) -> None:
+        # A product that was killed leaves its steps' folders. Newer ones may be another's.
+        for folder in self._scratch.glob("python-*"):
+            with suppress(OSError):
+                if time.time() - folder.stat().st_mtime > STALE_SECONDS:
+                    shutil.rmtree(folder)
         if sys.platform in ("linux", "darwin"):
             self._ordinary.start()
 

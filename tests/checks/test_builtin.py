@@ -26,6 +26,10 @@ RIGHT = [
     f"{BY_REGION}, month, revenue / sum(revenue) OVER (PARTITION BY month) AS share "
     "FROM sales GROUP BY region, month",
     f"{BY_REGION}, sum(amount) FILTER (month = 1) / revenue AS early_share FROM sales GROUP BY 1",
+    "SELECT month, count(*) AS n, n / 6 AS share FROM sales GROUP BY ROLLUP (month)",
+    "SELECT product, amount / sum(amount) OVER (PARTITION BY region) AS share FROM sales",
+    "result = pd.crosstab(sales.region, sales.month, margins=True, normalize='index')",
+    "result = sales.groupby(pd.cut(sales.qty, [0, 2, 4])).amount.sum()",
     "SELECT qty, amount, qty * amount AS total FROM sales",
     "sales = sales.dropna()\nresult = sales.amount.quantile(0.9) * 1.5",
     "cut = 215.5\nresult = sales[sales.amount > cut * 1.2].head(25)",

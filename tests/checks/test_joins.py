@@ -27,9 +27,12 @@ RIGHT = [
     "SELECT band, sum(amount) FROM sales JOIN bands ON amount >= low AND amount < high GROUP BY 1",
     "SELECT c.* FROM customers c LEFT JOIN sales s USING (customer) WHERE s.id IS NULL",
     "SELECT sum(amount) FROM sales SEMI JOIN doubled USING (customer)",
+    "FROM (PIVOT sales ON month USING sum(qty) GROUP BY customer) JOIN customers USING (customer)",
+    "FROM customers c, (SELECT sum(amount) FROM sales s WHERE s.customer = c.customer)",
+    "SELECT sum(amount) FROM sales s JOIN customers c ON s.customer = c.customer.lower()",
     "SELECT id, n FROM sales, unnest(range(qty)) AS u(n)",
     "SELECT m, sum(amount) FROM range(1, 2) r(m) LEFT JOIN sales ON month = m GROUP BY 1",
-    "PIVOT (FROM sales JOIN customers USING (customer)) ON segment USING sum(amount) GROUP BY region",
+    "PIVOT (FROM sales JOIN customers USING (customer)) ON segment USING sum(qty) GROUP BY region",
     MONTHLY + "SELECT a.v - b.v FROM m a JOIN m b ON a.region = b.region AND a.month = b.month + 1",
     MONTHLY + "SELECT a.region, a.month, sum(b.v) FROM m a JOIN m b "
     "ON a.region = b.region AND b.month <= a.month GROUP BY ALL",
@@ -48,6 +51,7 @@ RIGHT = [
     "result = m.merge(m.assign(month=m.month + 1), on='month')",
     "m = sales.merge(bands, how='cross')\n"
     "result = m[(m.amount >= m.low) & (m.amount < m.high)].amount.sum()",
+    "m = sales.merge(targets, on='region')\nresult = m[m.month_y == 1].amount.sum()",
     "result = sales.merge(products, on='product').merge(customers, on='customer').amount.sum()",
 ]
 REPEATS = [
@@ -63,11 +67,14 @@ REPEATS = [
     "WITH j AS (SELECT credit AS c FROM sales JOIN customers USING (customer)), "
     "k AS (FROM j) SELECT sum(c) FROM k",
     MONTHLY + "SELECT a.v - b.v FROM m a JOIN m b ON a.month = b.month + 1",
+    "SELECT sum(amount) FROM (sales JOIN doubled USING (customer)) JOIN products USING (product)",
+    "PIVOT (FROM sales JOIN doubled USING (customer)) ON month USING sum(amount) GROUP BY region",
     "SELECT sum(金额) FROM 销售 JOIN 客户表 USING (客户)",
     "result = sales.merge(doubled, on='customer').amount.sum()",
     "result = len(pd.merge(sales, doubled, how='left'))",
     "m = sales.merge(customers)\nresult = m.groupby('region').agg(c=('credit', 'sum'))",
     "result = sales.join(doubled.set_index('customer'), on='customer')['amount'].sum()",
+    "m = sales.merge(doubled)\nresult = m[m.segment == 'trade'].amount.sum()",
     "def total(t):\n    return sales.merge(t).amount.sum()\nresult = total(doubled)",
 ]
 LOSSES = [

@@ -18,7 +18,7 @@ from planexec.sandbox import Asked
         ("result = [{'a': 1}, {'a': 2.5}]", {"a": [1.0, 2.5]}),
         ("result = [1, 'x', None]", {"value": ["1", "x", None]}),
         ("result = {'b', 'a'}", {"value": ["a", "b"]}),
-        ("result = sales.name.unique()", {"name": ["Zelda", "Yusuf"]}),
+        ("result = sales.name.unique()", {"value": ["Zelda", "Yusuf"]}),
         ("result = np.eye(2, dtype=int)", {"column_1": [1, 0], "column_2": [0, 1]}),
         ("result = np.float32(0.5) / 0", {"value": [float("inf")]}),
         ("result = 10**30", {"value": [1e30]}),

@@ -55,7 +55,7 @@ def _connect(folder: str, memory_mb: int) -> duckdb.DuckDBPyConnection:
         }
     )
     database.execute(
-        "SET allowed_directories = ['.']; SET GLOBAL TimeZone = 'UTC';"
+        "SET allowed_directories = ['.'];"
         "SET enable_external_access = false; SET lock_configuration = true"
     )
     return database

@@ -31,7 +31,9 @@ def install() -> None:
 
     @functools.wraps(add_up)
     def summing(groups: Any, *arguments: Any, **options: Any) -> Any:
-        if groups.dropna and groups._grouper.has_dropped_na and (line := _step_line()):
+        # Bands made by `pd.cut` are meant to leave out what they do not cover.
+        banded = any(key._passed_categorical for key in groups._grouper.groupings)
+        if not banded and groups._grouper.has_dropped_na and (line := _step_line()):
             rows = int((groups._grouper.ids < 0).sum())
             keys = [str(name) for name in groups._grouper.names]
             _note("ungrouped", {"line": line, "rows": rows, "keys": keys})
