@@ -1,6 +1,7 @@
 """The command line. Heavy libraries load inside the commands that need them."""
 
 import json
+import re
 import sys
 
 import click
@@ -35,6 +36,8 @@ for command in (*driving.COMMANDS, *looking.COMMANDS, inspect):
 
 def main() -> None:
     try:
+        if garbled := [word for word in sys.argv[1:] if re.search("[\ud800-\udfff]", word)]:
+            raise Refused(f"{garbled[0]!a} is not readable text. Retype it, or rename the file.")
         sys.exit(planexec.main(prog_name="planexec", standalone_mode=False))
     except click.ClickException as error:
         error.show()

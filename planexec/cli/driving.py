@@ -170,9 +170,12 @@ def change(run_id: str, words: str, yes: bool, as_json: bool) -> int:
 def undo(run_id: str, as_json: bool) -> int:
     """Take back the last edit. Earlier results return at no cost."""
     from planexec import runs
+    from planexec.cli.output import print_preview
 
     def act(who: "Person") -> None:
-        runs.undo(who, run_id, runs.view(who, run_id).run.revision)
+        base = runs.view(who, run_id).run.revision
+        print_preview(runs.preview(who, run_id, runs.undo_target(who, run_id)), False, err=True)
+        runs.undo(who, run_id, base)
 
     return _act(run_id, act, False, as_json)
 

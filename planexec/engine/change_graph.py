@@ -84,6 +84,6 @@ builder.add_node("propose", propose)
 builder.add_node("review_change", gate)
 builder.add_edge(START, "propose")
 builder.add_conditional_edges("propose", after_proposing, ["review_change", END])
-# If the plan was edited under the proposal, it is made again; once decided, `propose` ends.
+# If the plan was edited under the proposal, it is made again.
 builder.add_edge("review_change", "propose")
 graph = builder.compile(name="change")

@@ -15,6 +15,7 @@ from planexec.engine.threads import advance
 from planexec.errors import Refused, Stopped, StorageError
 from planexec.store import Store, storage_errors
 from planexec.store.database import BUSY_SECONDS
+from planexec.store.rows import Attempt
 
 POLL_SECONDS = 0.1
 RUN_THREAD = "run"
@@ -41,6 +42,8 @@ def drive(services: Services, run_id: str, bell: threading.Event, closing: threa
         if ledger.run.status != "running":
             return
         ledger.run.working_since = time.time()
+        for attempt in ledger.all(Attempt, ended_at=None):
+            records.end_attempt(ledger, attempt, "Interrupted before it finished.")
     crew: Crew[Job] = Crew(bell)
     looked_at: dict[str, int] = {}
     wakes = None
@@ -97,16 +100,11 @@ def _start_threads(
     if due(RUN_THREAD):
         crew.start(RUN_THREAD, Job(services=services, run_id=run.id), _advance_run)
     replans_wait = run.paused or progress.budget_for_replan
-    changes = {
-        f"change/{change.id}": progress.change_basis(change)
-        for change in progress.changes
-        if not (change.trigger and change.state == "wanted" and replans_wait)
-    }
-    answered = {name: "" for name in progress.undelivered if name.count("/") == 1}
-    for thread, basis in (answered | changes).items():
-        if due(thread):
-            change_id = thread.removeprefix("change/")
-            job = ChangeJob(services=services, run_id=run.id, basis=basis, change_id=change_id)
+    for change in progress.changes:
+        thread, basis = f"change/{change.id}", progress.change_basis(change)
+        waits = change.trigger and change.state == "wanted" and replans_wait
+        if basis in progress.standing and not waits and due(thread):
+            job = ChangeJob(services=services, run_id=run.id, basis=basis, change_id=change.id)
             crew.start(thread, job, _advance_change)
 
 

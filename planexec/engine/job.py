@@ -15,7 +15,7 @@ from planexec.llm.prompt import Model
 from planexec.plan.model import Plan
 from planexec.sandbox import Sandbox
 from planexec.settings import Settings
-from planexec.store import Store
+from planexec.store import Ledger, Store
 from planexec.store.rows import Run, Usage
 
 
@@ -42,9 +42,9 @@ class Job:
     def store(self) -> Store:
         return self.services.store
 
-    def progress(self) -> Progress:
+    def progress(self, earlier: Progress | None = None) -> Progress:
         with self.store.read(self.run_id) as ledger:
-            return measure(ledger)
+            return measure(ledger, earlier=earlier)
 
     @contextmanager
     def about(self, basis: str) -> Iterator[None]:
@@ -84,11 +84,24 @@ class Job:
 class StepJob(Job):
     seen: Progress
     now: StepProgress
-    """Both are renewed when an edit leaves the step's key as it is."""
 
     @property
     def plan(self) -> Plan:
         return self.seen.plan
+
+    @contextmanager
+    def writing(self) -> Iterator[Ledger]:
+        """A transaction in which `seen` and `now` are up to date with what people have done.
+
+        Raises `Stopped` if they have made this work pointless.
+        """
+        with self.store.write(self.run_id) as ledger:
+            if ledger.run.wakes != self.seen.run.wakes:
+                progress = measure(ledger)
+                if self.basis not in progress.standing:
+                    raise Stopped
+                self.seen, self.now = progress, progress.steps[self.now.step.id]
+            yield ledger
 
 
 @dataclass(kw_only=True)

@@ -8,6 +8,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal
 
+from sqlalchemy import select
+
 from planexec.engine import budgets
 from planexec.plan.hashing import digest
 from planexec.plan.keys import check_key, step_key
@@ -19,6 +21,7 @@ StepStatus = Literal["pending", "running", "waiting", "done", "skipped", "failed
 
 PLANNING = "planning"
 STOPPED_HERE = "stopped"
+UNTOUCHED = Track(generation=0, activity="", skipped="")
 
 
 @dataclass
@@ -54,8 +57,6 @@ class Progress:
     steps: dict[str, StepProgress]
     gates: list[Gate]
     """Open gates, oldest first."""
-    undelivered: set[str]
-    """Threads that have an answer waiting for them."""
     changes: list[Change]
     """Changes that are wanted, or open: being written or reviewed."""
 
@@ -136,8 +137,8 @@ class Progress:
             return {PLANNING}
         bases = {self.report_basis} if self.complete else set()
         if self.approved:
-            bases |= {s.thread for s in self.steps.values() if s.key}
-            bases |= {s.basis for s in self.steps.values() if s.key and not s.finished}
+            unfinished = [s for s in self.steps.values() if s.key and not s.finished]
+            bases |= {basis for s in unfinished for basis in (s.thread, s.basis)}
         else:
             bases.add(self.plan_basis)
         bases |= {self.change_basis(c) for c in self.changes if c.trigger in bases or not c.trigger}
@@ -150,12 +151,18 @@ def current_revision(ledger: Ledger) -> Revision | None:
     return ledger.get(Revision, number=ledger.run.revision)
 
 
-def measure(ledger: Ledger, instead: Plan | None = None) -> Progress:
-    """The run as it stands; with `instead`, its steps as they would stand under that plan."""
+def measure(
+    ledger: Ledger, instead: Plan | None = None, earlier: Progress | None = None
+) -> Progress:
+    """The run as it stands; with `instead`, its steps as they would stand under that plan.
+
+    `earlier` only saves time. Nothing but a wake can undo a finished step, so until the next
+    one, those that it found need not be read again.
+    """
+    known = earlier.steps if earlier and earlier.run.wakes == ledger.run.wakes else {}
     revision = current_revision(ledger)
     plan = instead or (revision.plan if revision else None)
-    gates = ledger.all(Gate, Gate.state != "withdrawn", delivered=False)
-    opened = [gate for gate in gates if gate.state == "open"]
+    gates = ledger.all(Gate, state="open")
     source_ids = (
         {name: given.source for name, given in plan.inputs.items()}
         if plan
@@ -166,27 +173,35 @@ def measure(ledger: Ledger, instead: Plan | None = None) -> Progress:
         run=ledger.run,
         revision=revision,
         sources=sources,
-        steps=_steps(ledger, plan, sources, opened) if plan else {},
-        gates=opened,
-        undelivered={gate.thread for gate in gates if gate.state == "answered"},
+        steps=_steps(ledger, plan, sources, gates, known) if plan else {},
+        gates=gates,
         changes=ledger.all(Change, Change.state.in_(("wanted", "open"))),
     )
 
 
 def _steps(
-    ledger: Ledger, plan: Plan, sources: dict[str, Source], gates: list[Gate]
+    ledger: Ledger,
+    plan: Plan,
+    sources: dict[str, Source],
+    gates: list[Gate],
+    known: dict[str, StepProgress],
 ) -> dict[str, StepProgress]:
     run = ledger.run
-    tracks = {(track.step, track.key): track for track in ledger.all(Track)}
+    steps = {name: now for name, now in known.items() if now.finished}
+    tracks = {(t.step, t.key): t for t in ledger.all(Track, Track.step.not_in(steps))}
+    in_question = (Result.state == "accepted") & Result.step.not_in(steps)
     accepted = defaultdict(list)
-    for result in ledger.all(Result, state="accepted"):
+    for result in ledger.all(Result, in_question):
         accepted[result.step, result.key, result.generation].append(result)
-    holding = {(v.result, v.check) for v in ledger.all(Verdict, source="plan") if v.holds}
+    of_those = Verdict.result.in_(select(Result.id).where(in_question, Result.run == run.id))
+    holding = {(v.result, v.check) for v in ledger.all(Verdict, of_those, source="plan") if v.holds}
     asking = {gate.question.basis for gate in gates}
     contents = {name: source.content for name, source in sources.items()}
+    contents |= {name: now.result.content for name, now in steps.items() if now.result}
 
-    steps: dict[str, StepProgress] = {}
     for step in plan.order:
+        if step.id in steps:
+            continue
         now = steps[step.id] = StepProgress(step)
         before = [steps[need] for need in step.needs if need in steps]
         now.held_by = [need.step.id for need in before if need.status != "done"]
@@ -196,8 +211,9 @@ def _steps(
         if not all(need in contents for need in step.needs):
             continue
         now.needs = {need: contents[need] for need in step.needs}
-        now.key = step_key(plan, step, contents)
-        track = tracks.get((step.id, now.key)) or Track(generation=0, activity="", skipped="")
+        same = step.id in known and known[step.id].needs == now.needs and known[step.id].key
+        now.key = same or step_key(plan, step, contents)
+        track = tracks.get((step.id, now.key), UNTOUCHED)
         now.generation = track.generation
         checks = sorted(check_key(plan, check) for check in step.checks)
         now.basis = f"{now.thread}/{digest(checks, plan.review_of(step))}"
@@ -206,7 +222,7 @@ def _steps(
             continue
         results = accepted[step.id, now.key, now.generation]
         passing = [r for r in results if all((r.id, check) in holding for check in checks)]
-        if now_result := next(iter(passing or results), None):
+        if now_result := next(iter(passing or results[-1:]), None):
             now.result, contents[step.id] = now_result, now_result.content
             now.unchecked = not passing
         if passing:

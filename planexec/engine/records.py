@@ -3,12 +3,21 @@
 import time
 from collections.abc import Mapping
 
-from planexec.engine.progress import StepProgress, measure
+from planexec.engine.progress import Progress, StepProgress, measure
 from planexec.plan.gates import Question
 from planexec.plan.hashing import digest
 from planexec.plan.model import Input, Plan
 from planexec.store import SYSTEM, Ledger
-from planexec.store.rows import Change, ChangeState, Gate, Result, ResultState, Revision, Track
+from planexec.store.rows import (
+    Attempt,
+    Change,
+    ChangeState,
+    Gate,
+    Result,
+    ResultState,
+    Revision,
+    Track,
+)
 
 
 def wake(ledger: Ledger) -> None:
@@ -49,6 +58,9 @@ def approve(ledger: Ledger) -> None:
 
 
 def open_gate(ledger: Ledger, gate_id: str, thread: str, question: Question) -> None:
+    # After a power cut, a thread may have lost the checkpoint at which it last asked.
+    for lost in ledger.all(Gate, thread=thread, state="open"):
+        _withdraw(ledger, lost)
     ledger.add(Gate(id=gate_id, thread=thread, question=question))
     shown = question.model_dump(mode="json", exclude_defaults=True)
     ledger.record("gate_opened", question.step, gate=gate_id, question=shown)
@@ -56,19 +68,29 @@ def open_gate(ledger: Ledger, gate_id: str, thread: str, question: Question) -> 
     withdraw_stale(ledger)
 
 
-def withdraw_stale(ledger: Ledger) -> None:
+def withdraw_stale(ledger: Ledger, earlier: Progress | None = None) -> None:
     """Close the gates and replans that the run has moved past."""
     if not ledger.all(Gate, state="open") and not ledger.all(Change):
         return
-    progress = measure(ledger)
+    progress = measure(ledger, earlier=earlier)
     for change in progress.changes:
         if progress.change_basis(change) not in progress.standing:
             close_change(ledger, change, "dropped", by=SYSTEM)
             progress = measure(ledger)
     for gate in progress.gates:
         if gate.question.basis not in progress.standing:
-            gate.state, gate.closed_by, gate.closed_at = "withdrawn", ledger.actor, time.time()
-            ledger.record("gate_withdrawn", gate.question.step, gate=gate.id)
+            _withdraw(ledger, gate)
+
+
+def _withdraw(ledger: Ledger, gate: Gate) -> None:
+    gate.state, gate.closed_by, gate.closed_at = "withdrawn", ledger.actor, time.time()
+    ledger.record("gate_withdrawn", gate.question.step, gate=gate.id)
+
+
+def end_attempt(ledger: Ledger, attempt: Attempt, why: str) -> None:
+    """Close an attempt that gave no result."""
+    attempt.ended_at, attempt.error = time.time(), why
+    ledger.record("step_ended", attempt.step, attempt=attempt.number, error=why)
 
 
 def track(ledger: Ledger, now: StepProgress) -> Track:
@@ -101,6 +123,7 @@ def close_change(ledger: Ledger, change: Change, state: ChangeState, by: str = "
 
 def settle(ledger: Ledger, error: str = "") -> None:
     """Say why the run has come to rest."""
+    withdraw_stale(ledger)
     progress, run = measure(ledger), ledger.run
     if run.working_since:
         run.seconds += time.time() - run.working_since

@@ -1,5 +1,7 @@
 """Starts each step the moment that what it needs is ready."""
 
+from collections import Counter
+
 from planexec.engine import step_graph
 from planexec.engine.budgets import OverBudget
 from planexec.engine.crew import Crew
@@ -9,6 +11,8 @@ from planexec.engine.threads import advance
 from planexec.errors import Stopped
 
 STEPS_AT_ONCE = 10
+MOST_IDLE_TURNS = 3
+"""A thread left by a crash can spend a turn on work that was already stored."""
 
 
 def run_steps(job: Job) -> str | None:
@@ -16,29 +20,26 @@ def run_steps(job: Job) -> str | None:
     limit = int(job.services.settings.number("STEPS_AT_ONCE", STEPS_AT_ONCE, least=1))
     crew: Crew[StepJob] = Crew(job.bell)
     held: dict[str, str] = {}
-    started_at: dict[str, int] = {}
-    wakes = None
+    turns: Counter[tuple[str, int]] = Counter()
+    progress, wakes = None, None
     try:
         while not job.stop.is_set():
             job.bell.clear()
             ended = crew.collect()
-            progress = job.progress()
+            progress = job.progress(progress)
             held |= {name: end.name for name, end in ended.items() if isinstance(end, OverBudget)}
             if wakes != progress.run.wakes:
-                wakes = progress.run.wakes
-                held, started_at = {}, {}
+                wakes, held = progress.run.wakes, {}
             crew.call_off(progress.standing)
             for now in progress.steps.values():
-                name = now.thread
-                if running := crew.jobs.get(name):
-                    running.seen, running.now = progress, now
-                elif name in held or name in crew.errors or not _can_move(now, progress):
+                if len(crew.jobs) >= limit or not _can_move(now, progress):
                     continue
-                elif len(crew.jobs) < limit:
-                    if started_at.get(name) == progress.run.version:
-                        raise RuntimeError(f"step {now.step.id} makes no progress")
-                    started_at[name] = progress.run.version
-                    crew.start(name, _job(job, progress, now), _advance)
+                if (name := now.thread) in crew.jobs or name in held or name in crew.errors:
+                    continue
+                turns[name, progress.run.version] += 1
+                if turns[name, progress.run.version] > MOST_IDLE_TURNS:
+                    raise RuntimeError(f"step {now.step.id} makes no progress")
+                crew.start(name, _job(job, progress, now), _advance)
             if not crew.jobs:
                 for error in crew.errors.values():
                     raise error
@@ -50,9 +51,8 @@ def run_steps(job: Job) -> str | None:
 
 
 def _can_move(now: StepProgress, progress: Progress) -> bool:
-    if progress.run.paused or now.thread not in progress.standing or now.held_by:
-        return False
-    return now.status in ("pending", "running") or now.thread in progress.undelivered
+    free = now.status in ("pending", "running") and not now.held_by and not progress.run.paused
+    return free and now.thread in progress.standing
 
 
 def _job(run: Job, progress: Progress, now: StepProgress) -> StepJob:

@@ -30,13 +30,16 @@ HEADLINES = {
 
 
 def weigh_failure(state: StepState, runtime: Runtime[StepJob]) -> Update:
-    """Leave `question` empty to retry, or fill it to ask."""
+    """Leave `question` empty to retry, fill it to ask, or drop the failure to begin again."""
     job, failure = runtime.context, state["failure"]
     assert failure
     step, kind = job.now.step, failure["kind"]
     most = job.services.settings.number("MAX_RETRY_COUNT", MAX_RETRY_COUNT)
     columns = _nearest_columns(job, failure)
-    with job.store.write(job.run_id) as ledger:
+    with job.writing() as ledger:
+        # A failure under checks that have since been edited says nothing about the step.
+        if kind == "check" and state["checked_for"] != job.now.basis:
+            return {"failure": None}
         may_retry = state["tries"] < most and not budgets.reached(ledger.run, ["loops"])
         if not step.code and kind in REWRITING_HELPS and may_retry and not _must_ask(job, failure):
             ledger.run.retries += 1
@@ -45,7 +48,7 @@ def weigh_failure(state: StepState, runtime: Runtime[StepJob]) -> Update:
         if not step.code and kind in CALLS_FOR_REPLAN:
             evidence = failure["safe_evidence" if ledger.run.strict else "evidence"]
             why = "\n".join((f"Step {step.id}: {headline}", *evidence))
-            records.want_replan(ledger, failure["basis"], why)
+            records.want_replan(ledger, job.now.basis, why)
 
     choice = None
     if columns and not step.code:
@@ -56,7 +59,6 @@ def weigh_failure(state: StepState, runtime: Runtime[StepJob]) -> Update:
     hint = [f"The nearest columns are: {', '.join(columns)}."] if columns and step.code else []
     return step_asking(
         job,
-        basis=failure["basis"],
         kind="clarify" if choice else "failed_check" if state["result"] else "error",
         text=headline,
         evidence=(*failure["evidence"], *hint),

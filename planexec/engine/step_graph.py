@@ -37,8 +37,6 @@ def then(node: str) -> Callable[[StepState], str]:
 
 
 def after_begin(state: StepState) -> str:
-    if state["finished"]:
-        return END
     return then("check" if state["result"] else "permit" if state["code"] else "write_code")(state)
 
 
@@ -46,8 +44,12 @@ def after_action(state: StepState) -> str:
     return "execute" if said(state, "approve") else "begin"
 
 
+def after_executing(state: StepState) -> str:
+    return then("check" if state["result"] else "permit")(state)
+
+
 def after_failure(state: StepState) -> str:
-    return "resolve_failure" if state["question"] else "retry"
+    return "resolve_failure" if state["question"] else "retry" if state["failure"] else "begin"
 
 
 def after_resolving(state: StepState) -> str:
@@ -73,14 +75,14 @@ for name in dict.fromkeys(GATES.values()):
 
 FAILED = "weigh_failure"
 builder.add_edge(START, "begin")
-builder.add_conditional_edges("begin", after_begin, ["write_code", "permit", "check", FAILED, END])
+builder.add_conditional_edges("begin", after_begin, ["write_code", "permit", "check", FAILED])
 builder.add_conditional_edges("write_code", then("permit"), ["permit", "clarify", FAILED])
 builder.add_conditional_edges("permit", then("execute"), ["execute", "clarify", "approve_action"])
 builder.add_conditional_edges("approve_action", after_action, ["execute", "begin"])
-builder.add_conditional_edges("execute", then("check"), ["check", "clarify", FAILED])
+builder.add_conditional_edges("execute", after_executing, ["check", "permit", "clarify", FAILED])
 builder.add_conditional_edges("check", then("judge"), ["judge", FAILED])
 builder.add_conditional_edges("judge", then(END), [END, "review_result", FAILED])
-builder.add_conditional_edges(FAILED, after_failure, ["retry", "resolve_failure"])
+builder.add_conditional_edges(FAILED, after_failure, ["retry", "resolve_failure", "begin"])
 builder.add_conditional_edges("resolve_failure", after_resolving, ["retry", "begin"])
 builder.add_conditional_edges("retry", after_retry, ["write_code", "judge"])
 builder.add_edge("clarify", "begin")

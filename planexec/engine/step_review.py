@@ -64,11 +64,13 @@ def check(state: StepState, runtime: Runtime[StepJob]) -> Update:
         result = ledger.one(Result, id=result.id)
         if not failed and result.state == "new":
             result.state = "checked"
+        if result.state == "accepted":
+            records.withdraw_stale(ledger)
     if not failed:
-        return {}
+        return {"checked_for": now.basis}
     evidence = [f"{verdict.label}\n{verdict.evidence}" for verdict in failed]
     safe = [f"{verdict.label}\n{verdict.safe_evidence}" for verdict in failed]
-    return failing(now.basis, "check", evidence, safe)
+    return {"checked_for": now.basis} | failing("check", evidence, safe)
 
 
 def judge(state: StepState, runtime: Runtime[StepJob]) -> Update:
@@ -84,28 +86,31 @@ def judge(state: StepState, runtime: Runtime[StepJob]) -> Update:
         try:
             verdict = verdict or _ask_judge(job, result)
         except ModelError as error:
-            return failing(now.basis, "model", [f"The result could not be judged. {error}"])
+            return failing("model", [f"The result could not be judged. {error}"])
         if not verdict.passed:
             kind: FailureKind = "plan" if verdict.evidence.startswith(WRONG_PLAN) else "verdict"
-            return failing(now.basis, kind, [f"{verdict.label}\n{verdict.evidence}"])
-    if job.plan.review_of(job.now.step) == "results":
-        return step_asking(
-            job,
-            kind="result",
-            text=f"Is the result of “{now.step.label}” right?",
-            result=result.id,
-            code=result.code,
-            actions=("approve", "reject", "skip", "stop"),
-        )
-    with job.store.write(job.run_id) as ledger:
+            return failing(kind, [f"{verdict.label}\n{verdict.evidence}"])
+    with job.writing() as ledger:
+        # A check added meanwhile comes first; the scheduler starts the thread afresh for it.
+        if job.now.basis != state["checked_for"]:
+            return {}
+        if job.plan.review_of(job.now.step) == "results":
+            return step_asking(
+                job,
+                kind="result",
+                text=f"Is the result of “{now.step.label}” right?",
+                result=result.id,
+                code=result.code,
+                actions=("approve", "reject", "skip", "stop"),
+            )
         if (result := ledger.one(Result, id=result.id)).state == "checked":
             records.decide(ledger, result, "accepted")
-            records.withdraw_stale(ledger)
+            records.withdraw_stale(ledger, job.seen)
     return {}
 
 
 def _ask_judge(job: StepJob, result: Result) -> Verdict:
-    with job.store.write(job.run_id) as ledger:
+    with job.writing() as ledger:
         announce(job, ledger, "Being judged", budgets.MODEL_CALL)
     brief = step_brief(job)
     shown = result_text(job.store, "result", result, brief.strict)

@@ -20,7 +20,6 @@ FailureKind = Literal[
 
 class Failure(TypedDict):
     kind: FailureKind
-    basis: str
     evidence: list[str]
     safe_evidence: list[str]
     """The same without data values."""
@@ -28,9 +27,12 @@ class Failure(TypedDict):
 
 
 class StepState(TypedDict):
-    finished: bool
     code: str
+    reviewed: bool
+    """`permit` put `code` before a person."""
     result: str
+    checked_for: str
+    """The basis under which `result` was checked."""
     tries: int
     """Retries that no person asked for."""
     failure: Failure | None
@@ -41,14 +43,13 @@ class StepState(TypedDict):
 
 
 def failing(
-    basis: str,
     kind: FailureKind,
     evidence: list[str],
     safe: list[str] | None = None,
     column: str = "",
 ) -> Update:
     safe = evidence if safe is None else safe
-    failure = Failure(kind=kind, basis=basis, evidence=evidence, safe_evidence=safe, column=column)
+    failure = Failure(kind=kind, evidence=evidence, safe_evidence=safe, column=column)
     return {"failure": failure}
 
 

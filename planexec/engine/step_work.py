@@ -31,14 +31,12 @@ def begin(state: StepState, runtime: Runtime[StepJob]) -> Update:
     now = job.now
     with job.store.read(job.run_id) as ledger:
         results = ledger.all(Result, step=now.step.id, key=now.key, generation=now.generation)
-    update: Update = {"finished": now.finished, "result": "", "lessons": state.get("lessons", [])}
+    update: Update = {"result": "", "lessons": state.get("lessons", [])}
     if usable := [result for result in results if result.state != "rejected"]:
         return update | {"result": usable[-1].id, "code": usable[-1].code, "failure": None}
     if results and results[-1].decided_by and state["code"] in ("", results[-1].code):
         why = f"{results[-1].decided_by} rejected the result: {results[-1].reason}"
-        return update | {"code": results[-1].code} | failing(now.basis, "rejected", [why])
-    if failure := state["failure"]:
-        return update | {"failure": {**failure, "basis": now.basis}}
+        return update | {"code": results[-1].code} | failing("rejected", [why])
     return update
 
 
@@ -49,7 +47,7 @@ def write_code(state: StepState, runtime: Runtime[StepJob]) -> Update:
         return {"code": step.code}
     if choice := _first_open_choice(job, ""):
         return {"code": ""} | _asking(job, choice)
-    with job.store.write(job.run_id) as ledger:
+    with job.writing() as ledger:
         announce(job, ledger, "Writing code", budgets.MODEL_CALL)
         earlier = [a.code for a in ledger.all(Attempt, step=step.id, kind=step.kind)]
     present = state["code"] or next(reversed(earlier), "")
@@ -58,7 +56,7 @@ def write_code(state: StepState, runtime: Runtime[StepJob]) -> Update:
             job.model(step.id), step_brief(job), present, state["lessons"], state["tries"]
         )
     except ModelError as error:
-        return failing(job.now.basis, "model", [str(error)])
+        return failing("model", [str(error)])
     if isinstance(reply, Choice):
         return {"code": ""} | _asking(job, reply)
     return {"code": reply}
@@ -78,10 +76,10 @@ def permit(state: StepState, runtime: Runtime[StepJob]) -> Update:
             "Strict mode is on, but this step needs values. The model and its judge would see:\n"
             + step_brief(job).tables
         )
-    if not reasons and not (code and job.plan.review_of(step) == "code"):
-        return {}
+    if not reasons and not _needs_review(job, code):
+        return {"reviewed": False}
     rewritable = ("reject",) if not step.code else ()
-    return step_asking(
+    return {"reviewed": True} | step_asking(
         job,
         kind="action",
         text=f"Run “{step.label}”?",
@@ -95,14 +93,17 @@ def execute(state: StepState, runtime: Runtime[StepJob]) -> Update:
     job, code = runtime.context, state["code"]
     now, step = job.now, job.now.step
     made = {"step": step.id, "key": now.key, "code": code, "by_model": not step.code}
-    with job.store.write(job.run_id) as ledger:
+    with job.writing() as ledger:
         # A crash between storing a result and the checkpoint must not run the code again.
         if stored := ledger.all(Result, generation=now.generation, state="new", **made):
             return {"result": stored[-1].id}
+        # The review level may have been raised while the step waited here, paused or over budget.
+        if _needs_review(job, code) and not state["reviewed"]:
+            return {}
         spending = (*budgets.EXECUTION, *(() if code else budgets.MODEL_CALL))
         announce(job, ledger, "Running", spending)
         number = ledger.run.executions = ledger.run.executions + 1
-        revision = job.seen.run.revision
+        revision = ledger.run.revision
         ledger.add(Attempt(number=number, revision=revision, kind=step.kind, **made))
         ledger.record(
             "step_started",
@@ -136,13 +137,11 @@ def execute(state: StepState, runtime: Runtime[StepJob]) -> Update:
         return _asking(job, Choice(text=asked.question, options=tuple(asked.options), topic=topic))
     except ModelError as error:
         _end_without_result(job, number, str(error))
-        return failing(job.now.basis, "model", [str(error)])
+        return failing("model", [str(error)])
     except CodeError as error:
         _end_without_result(job, number, error.message)
         kind = FAILURES.get(error.kind, "code")
-        return failing(
-            job.now.basis, kind, [error.message], [error.safe_message], error.column or ""
-        )
+        return failing(kind, [error.message], [error.safe_message], error.column or "")
     return {"result": _keep(job, number, outcome, made)}
 
 
@@ -192,9 +191,11 @@ def _keep(job: StepJob, attempt: int, outcome: Outcome, made: Update) -> str:
 
 def _end_without_result(job: StepJob, attempt: int, why: str) -> None:
     with job.store.write(job.run_id) as ledger:
-        row = ledger.one(Attempt, number=attempt)
-        row.ended_at, row.error = time.time(), why
-        ledger.record("step_ended", row.step, attempt=attempt, error=why)
+        records.end_attempt(ledger, ledger.one(Attempt, number=attempt), why)
+
+
+def _needs_review(job: StepJob, code: str) -> bool:
+    return bool(code) and job.plan.review_of(job.now.step) == "code"
 
 
 def _first_open_choice(job: StepJob, code: str) -> Choice | None:

@@ -60,12 +60,11 @@ def advance(graph: Graph, thread: str, start: Update, job: Job) -> None:
 def _answer(job: Job, thread: str, waiting: Interrupt) -> Answer | None:
     """The answer to resume with, or None if the gate is open. Opens it if it is new."""
     gate_id = digest(thread, waiting.id)[:8]
-    with job.store.write(job.run_id) as ledger:
+    with job.store.read(job.run_id) as ledger:
         stored = ledger.get(Gate, id=gate_id)
-        if stored is None:
+    if stored is None:
+        with job.store.write(job.run_id) as ledger:
             records.open_gate(ledger, gate_id, thread, Question.model_validate(waiting.value))
-            return None
-        if stored.state == "open":
-            return None
-        stored.delivered = True
-        return stored.answer or Answer(choice=WITHDRAWN)
+    if stored is None or stored.state == "open":
+        return None
+    return stored.answer or Answer(choice=WITHDRAWN)

@@ -9,13 +9,17 @@ from filelock import Timeout
 from sqlalchemy import select
 
 from planexec.engine import records
+from planexec.engine.progress import measure
 from planexec.errors import Refused, StorageError
 from planexec.settings import Settings
 from planexec.store import Store, storage_errors
 from planexec.store.rows import Run
 
 if TYPE_CHECKING:
+    from langgraph.checkpoint.sqlite import SqliteSaver
+
     from planexec.engine.job import Services
+    from planexec.sandbox import Sandbox
 
 POLL_SECONDS = 0.25
 RUNS_AT_ONCE = 32
@@ -31,11 +35,12 @@ class Worker:
         self.trouble: dict[str, str] = {}
         """Why runs stopped, where the store could not be told."""
         self._settings, self._store = settings, store
-        self._services: Services | None = None
+        self._sandbox: Sandbox | None = None
+        self._saver: SqliteSaver | None = None
         self._bells: dict[str, threading.Event] = {}
         self._threads: dict[str, threading.Thread] = {}
         self._loading, self._starting = threading.Lock(), threading.Lock()
-        self._closing = threading.Event()
+        self._closing, self._idle = threading.Event(), threading.Condition()
         self._serving = False
 
     def serve(self) -> None:
@@ -69,49 +74,73 @@ class Worker:
             threads = list(self._threads.values())
         for thread in threads:
             thread.join()
+        with self._idle:
+            self._idle.wait_for(lambda: not self._bells)
         with self._loading:
-            if self._services:
-                self._services.sandbox.close()
+            if self._sandbox:
+                self._sandbox.close()
+            if self._saver:
+                self._saver.conn.close()
+            self._sandbox = self._saver = None
 
     def services(self) -> "Services":
         """With the settings as they are now, so that a corrected key needs no restart."""
         from planexec.engine.driver import open_saver
         from planexec.engine.job import Services
         from planexec.llm import Client
+
+        settings, sandbox = self._settings.reloaded(), self._open_sandbox()
+        with self._loading:
+            self._saver = self._saver or open_saver(self._store)
+            return Services(settings, self._store, sandbox, Client(settings), self._saver)
+
+    def _open_sandbox(self) -> "Sandbox":
         from planexec.sandbox import Limits, Sandbox
 
-        settings = self._settings.reloaded()
         with self._loading:
-            if kept := self._services:
-                sandbox, saver = kept.sandbox, kept.saver
-            else:
-                sandbox = Sandbox(self._store.home / "scratch", Limits.from_settings(settings))
-                saver = open_saver(self._store)
-            self._services = Services(settings, self._store, sandbox, Client(settings), saver)
-            return self._services
+            if not self._sandbox:
+                limits = Limits.from_settings(self._settings.reloaded())
+                self._sandbox = Sandbox(self._store.home / "scratch", limits)
+            return self._sandbox
+
+    def _warm_for(self, run_id: str) -> None:
+        """Have the interpreter start while the engine loads, if the run will need it."""
+        with self._store.read(run_id) as ledger:
+            progress = measure(ledger)
+        to_do = (now.step for now in progress.steps.values() if not now.finished)
+        if not progress.revision or any(step.kind == "python" for step in to_do):
+            self._open_sandbox().warm()
 
     def _is_due(self, run_id: str) -> bool:
         with self._store.read(run_id) as ledger:
             return ledger.run.status == "running"
 
     def _drive(self, run_id: str) -> bool:
-        """False if the run has another owner."""
+        """False if the run has another owner, or this worker is closing."""
         with storage_errors():
             try:
                 owning = self._store.lock(run_id).acquire(timeout=0)
             except Timeout:
                 return False
         with owning:
+            if not self._saver:
+                with suppress(Refused):
+                    self._warm_for(run_id)
             from planexec.engine.driver import drive, explain
 
-            bell = self._bells[run_id] = threading.Event()
+            with self._idle:
+                if self._closing.is_set():
+                    return False
+                bell = self._bells[run_id] = threading.Event()
             try:
                 drive(self.services(), run_id, bell, self._closing)
             except Exception as error:
                 with self._store.write(run_id) as ledger:
                     records.settle(ledger, explain(error))
             finally:
-                del self._bells[run_id]
+                with self._idle:
+                    del self._bells[run_id]
+                    self._idle.notify_all()
         self.trouble.pop(run_id, None)
         return True
 

@@ -89,7 +89,8 @@ def _value(parameter: Parameter | None) -> str:
     if parameter is None:
         return ""
     value = "to be chosen" if parameter.value is None else parameter.value
-    return f"{value}\n{parameter.description}".strip()
+    options = parameter.options and f"options: {', '.join(map(str, parameter.options))}"
+    return "\n".join(filter(None, (str(value), parameter.description, options)))
 
 
 def _input(given: Input | None) -> str:

@@ -4,6 +4,7 @@ import keyword
 import re
 from collections.abc import Collection, Iterable
 
+from planexec.errors import Refused
 from planexec.plan.file import sound_plan
 from planexec.plan.model import RESERVED, Plan, Step
 from planexec.plan.references import referenced_names
@@ -36,6 +37,12 @@ def names_in(plan: Plan) -> list[str]:
     return [*plan.inputs, *plan.parameters, *plan.by_id]
 
 
+def step_of(plan: Plan, step_id: str) -> Step:
+    if step_id not in plan.by_id:
+        raise Refused(f"There is no step {step_id!r}. There are: {', '.join(plan.by_id)}.")
+    return plan.by_id[step_id]
+
+
 def with_steps(plan: Plan, steps: Iterable[Step], **fields: object) -> Plan:
     """Replace the steps, and keep a given report in line with them."""
     steps = tuple(steps)
@@ -57,7 +64,7 @@ def put_step(plan: Plan, step: Step) -> Plan:
 
 def change_step(plan: Plan, step_id: str, **fields: object) -> Plan:
     with sound_plan():
-        return put_step(plan, plan.by_id[step_id].replace(**fields))
+        return put_step(plan, step_of(plan, step_id).replace(**fields))
 
 
 def without(plan: Plan, doomed: Collection[str]) -> dict[str, Step]:
@@ -77,14 +84,14 @@ def delete_step(plan: Plan, step_id: str) -> Plan:
 
 def move_step(plan: Plan, step_id: str, places: int) -> Plan:
     steps = list(plan.steps)
-    index = steps.index(plan.by_id[step_id])
+    index = steps.index(step_of(plan, step_id))
     steps.insert(max(0, index + places), steps.pop(index))
     return with_steps(plan, steps)
 
 
 def guide(plan: Plan, step_id: str, guidance: str) -> Plan:
     """Add to what the model is told. Code that a person gave becomes the model's to rewrite."""
-    step = plan.by_id[step_id]
+    step = step_of(plan, step_id)
     return change_step(
         plan,
         step_id,

@@ -65,3 +65,10 @@ class Answer(Frozen):
     note: str = ""
     picked: bool = False
     """`choice` is one of the question's options rather than an action."""
+
+    @property
+    def words(self) -> str:
+        """What the person said, if they picked an option or wrote their own."""
+        if self.picked:
+            return f"{self.choice} ({self.note})" if self.note else self.choice
+        return self.note if self.choice == "other" else ""

@@ -40,7 +40,9 @@ Text = Annotated[str, AfterValidator(str.strip)]
 
 
 class Frozen(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid", coerce_numbers_to_str=True)
+    model_config = ConfigDict(
+        frozen=True, extra="forbid", coerce_numbers_to_str=True, allow_inf_nan=False
+    )
 
     def replace(self, **changes: object) -> Self:
         """A validated copy with some fields changed."""

@@ -39,9 +39,12 @@ def expect_revision(ledger: Ledger, number: int) -> None:
 
 
 def revise_own(ledger: Ledger, plan: Plan, reason: str, restoring: Revision | None = None) -> None:
-    """A person's own edit to an approved plan counts as their approval of it."""
+    """A person's own edit to an approved plan counts as their approval of it.
+
+    Undo is no such edit where it brings back a plan that nobody approved.
+    """
     before = current_revision(ledger)
     parent = restoring.parent if restoring else before.number if before else None
     records.revise(ledger, plan, reason, parent)
-    if before and before.approved_by:
+    if before and before.approved_by and (not restoring or restoring.approved_by):
         records.approve(ledger)

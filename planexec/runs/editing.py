@@ -23,7 +23,7 @@ def edit(who: Person, run_id: str, plan: Plan, base: int, reason: str = "") -> N
         needs_model(who, plan, before.plan if before else None)
         if before:
             plan = mark_edited(before.plan, plan)
-            if plan == before.plan:
+            if plan.digest == before.plan.digest:
                 return
             headings = [difference.heading for difference in diff(before.plan, plan)]
             more = f" and {len(headings) - 3} more" if len(headings) > 3 else ""

@@ -1,7 +1,7 @@
 """Pausing, resuming and cancelling a run, and a person's say on a finished step."""
 
 from planexec.engine import records
-from planexec.engine.progress import Progress, StepProgress, measure
+from planexec.engine.progress import Progress, measure
 from planexec.errors import Refused
 from planexec.plan import edits
 from planexec.plan.gates import Answer
@@ -45,7 +45,12 @@ def cancel(who: Person, run_id: str, reason: str = "") -> None:
 def run_again(who: Person, run_id: str, step_id: str) -> None:
     """Do a finished or skipped step afresh."""
     with acting(who, run_id) as ledger:
-        now = _step(measure(ledger), step_id)
+        progress = measure(ledger)
+        if progress.run.cancelled:
+            raise Refused("This run was cancelled. Edit its plan to reopen it.")
+        if not progress.revision:
+            raise Refused("This run has no plan yet.")
+        now = progress.steps[edits.step_of(progress.plan, step_id).id]
         if not now.finished or not now.key:
             raise Refused(f"“{now.step.label}” has not finished, or waits for another step.")
         track = records.track(ledger, now)
@@ -84,14 +89,6 @@ def reject_result(ledger: Ledger, progress: Progress, result: Result, reason: st
 def cancel_run(ledger: Ledger, reason: str) -> None:
     ledger.run.cancelled, ledger.run.paused = True, False
     ledger.record("run_cancelled", reason=reason)
-
-
-def _step(progress: Progress, step_id: str) -> StepProgress:
-    if progress.run.cancelled:
-        raise Refused("This run was cancelled. Edit its plan to reopen it.")
-    if step_id not in progress.steps:
-        raise Refused(f"There is no step {step_id!r}. There are: {', '.join(progress.steps)}.")
-    return progress.steps[step_id]
 
 
 def _expect_unfinished(ledger: Ledger) -> None:

@@ -159,8 +159,6 @@ class Gate(OfRun):
     answer: Mapped[Answer | None]
     closed_by: Mapped[str | None]
     closed_at: Mapped[float | None]
-    delivered: Mapped[bool] = mapped_column(default=False)
-    """The thread has been resumed with the answer."""
 
 
 class Track(OfRun):
