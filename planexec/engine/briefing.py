@@ -55,16 +55,20 @@ def wishes(store: Store, progress: Progress) -> list[str]:
     return said
 
 
-def step_brief(job: StepJob) -> StepBrief:
-    """Only the step's own needs are described."""
+def step_brief(job: StepJob, code: str = "") -> StepBrief:
+    """Only the step's own needs are described, in most detail where it or `code` uses them."""
     progress, step = job.seen, job.now.step
     # In strict mode a think step runs only after a person has approved sending these values.
     strict = progress.run.strict and step.kind != "think"
     rows = ROWS_FOR_READING if step.kind == "think" else ROWS_FOR_CODE
+    about = "\n".join((step.instruction, *step.guidance, code))
+    about += progress.run.task if len(progress.plan.steps) == 1 else ""
     tables = []
     for name in step.needs:
         if source := progress.sources.get(name):
-            tables.append(describe_input(name, source.profile, strict))
+            tables.append(
+                describe_input(name, source.profile, strict, "" if step.kind == "think" else about)
+            )
         elif result := progress.steps[name].result:
             tables.append(result_text(job.store, name, result, strict, rows))
     return StepBrief(

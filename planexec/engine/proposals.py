@@ -5,11 +5,14 @@ from pathlib import PurePath
 
 import sqlglot
 from pydantic import BaseModel, Field
+from sqlglot import exp
 
 from planexec.checks import check_problem
 from planexec.plan import edits
 from planexec.plan.file import sound_plan
 from planexec.plan.model import Check, Input, Kind, Parameter, Plan, Step, Value
+
+NOT_TRUE_OR_FALSE = (exp.Avg, exp.Sum, exp.Count, exp.Round, exp.Star, exp.Div, exp.Sub)
 
 
 class CheckDraft(BaseModel):
@@ -158,18 +161,20 @@ def _workable(step: Step, python: bool) -> Step:
     if step.kind == "python" and not python:
         raise ValueError(f"Step {step.id!r}: Python is not available here. Use sql.")
     for check in step.checks:
-        if problem := check_problem(check.sql) or _unknown_table(check, step):
-            raise ValueError(f"A check of step {step.id!r} cannot run. {problem}")
+        if problem := check_problem(check.sql) or _wrong_tables(check, step):
+            raise ValueError(f"Correct or leave out this check of step {step.id!r}. {problem}")
     return step
 
 
-def _unknown_table(check: Check, step: Step) -> str | None:
+def _wrong_tables(check: Check, step: Step) -> str | None:
     query = sqlglot.parse_one(check.sql, "duckdb", error_level=sqlglot.ErrorLevel.IGNORE)
     known = ["result", *step.needs]
-    own = {"", *(cte.alias.casefold() for cte in query.find_all(sqlglot.exp.CTE))}
-    for table in query.find_all(sqlglot.exp.Table):
-        if table.name.casefold() not in own | {name.casefold() for name in known}:
-            return f"It reads {table.name}, but can read only {', '.join(known)}."
+    own = {"", *(cte.alias.casefold() for cte in query.find_all(exp.CTE))}
+    read = {table.name.casefold() for table in query.find_all(exp.Table)} - own
+    if unknown := read - {name.casefold() for name in known}:
+        return f"It reads {min(unknown)}, but can read only {', '.join(known)}."
+    if isinstance(query, exp.Select) and isinstance(query.selects[0].unalias(), NOT_TRUE_OR_FALSE):
+        return f"It must give true or false, but gives a value: {check.sql}"
     return None
 
 

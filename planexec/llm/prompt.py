@@ -4,6 +4,7 @@ import re
 import threading
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import cycle
 from typing import Any, TypeVar
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -22,6 +23,9 @@ _PROMPTS = Environment(
     lstrip_blocks=True,
     auto_reload=False,
 )
+_WITH_EXAMPLE = {
+    name.partition(".")[0] for name in _PROMPTS.list_templates() if ".example." in name
+}
 
 
 @dataclass(frozen=True)
@@ -38,10 +42,21 @@ class StepBrief:
 
 
 def prompt(name: str, **variables: object) -> list[Message]:
-    system, user = (
-        _PROMPTS.get_template(f"{file}.md").render(variables).strip() for file in ("system", name)
+    """`NAME.example.md`, if there is one, holds a request and a reply with `===` between them.
+
+    A small model follows an earlier turn far better than a rule.
+    """
+
+    def rendered(file: str) -> str:
+        return _PROMPTS.get_template(f"{file}.md").render(variables).strip()
+
+    example = rendered(f"{name}.example") if name in _WITH_EXAMPLE else ""
+    turns = zip(
+        cycle(("user", "assistant")), (*filter(None, example.split("\n===\n")), rendered(name))
     )
-    return [{"role": "system", "content": system}, {"role": "user", "content": user}]
+    return [
+        {"role": role, "content": text} for role, text in (("system", rendered("system")), *turns)
+    ]
 
 
 def unfenced(reply: str, languages: Sequence[str]) -> str | None:

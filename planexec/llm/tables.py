@@ -1,8 +1,10 @@
 """Tables as a model sees them. With `strict`, that is names and types only."""
 
 import json
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+from planexec.plan.model import mentions
 from planexec.plan.reading import ColumnProfile, Profile
 
 if TYPE_CHECKING:
@@ -14,26 +16,39 @@ PROSE_LENGTH = 6000
 COLUMNS_SUMMARISED = 80
 CELLS_SHOWN = 400
 FEW_VALUES = 12
+SETTLED_TYPES = {"date_order": "date", "decimal": "number"}
 TYPES = {"int64": "integer", "double": "number", "string": "text", "large_string": "text"}
 TYPES |= {"bool": "boolean", "date32[day]": "date", "timestamp[us]": "datetime"}
 
 
-def describe_input(name: str, profile: Profile, strict: bool) -> str:
-    """A summary of each column; never whole rows."""
-    unsettled = {doubt.column: doubt.setting for doubt in profile.doubts}
-    facts = [f"{profile.row_count} rows", f"file {profile.file}"]
-    facts += [f"sheet {profile.sheet}"] if profile.sheet else []
+def describe_input(name: str, profile: Profile, strict: bool, about: str = "") -> str:
+    """A summary of each column; never whole rows.
+
+    Where `about` names some of the columns, or their values, the rest are only listed.
+    """
+    facts = [f"{profile.row_count} rows"]
+    facts += [f"sheet {profile.sheet} of {profile.file}"] if profile.sheet else []
     facts += [f"titled {_quoted(profile.title, CELL_LENGTH)}"] if profile.title else []
     lines = [f"Table {name}" + ("" if strict else f" ({', '.join(facts)})") + ", with columns:"]
-    for position, column in enumerate(profile.columns):
-        if setting := unsettled.get(column.name):
-            about = "date" if setting == "date_order" else "number"
-        elif strict or position >= COLUMNS_SUMMARISED:
-            about = column.type
-        else:
-            about = _summary(column)
-        lines.append(f"{_quoted(column.name)}: {about}")
+    # A column in doubt is text for now, but is settled before any step uses it.
+    types = {column.name: str(column.type) for column in profile.columns}
+    unsettled = {d.column: SETTLED_TYPES[d.setting] for d in profile.doubts if d.column}
+    types |= unsettled
+    summarised = [] if strict else _relevant(profile.columns, about)[:COLUMNS_SUMMARISED]
+    for column in summarised:
+        lines.append(f"{_quoted(column.name)}: {unsettled.get(column.name) or _summary(column)}")
+        del types[column.name]
+    for kind in dict.fromkeys(types.values()):
+        lines.append(", ".join(_quoted(c) for c in types if types[c] == kind) + f": {kind}")
     return "\n".join(lines)
+
+
+def _relevant(columns: Sequence[ColumnProfile], about: str) -> Sequence[ColumnProfile]:
+    def named(column: ColumnProfile) -> bool:
+        values = [value for value in column.common if column.type == "text" and len(value) > 1]
+        return any(mentions(about, word) for word in (column.name, *values))
+
+    return (about and [column for column in columns if named(column)]) or columns
 
 
 def describe_result(name: str, head: "pa.Table", row_count: int, strict: bool) -> str:
@@ -59,10 +74,18 @@ def _summary(column: ColumnProfile) -> str:
         listed = ", ".join(_quoted(value, VALUE_LENGTH) for value in values)
         parts.append(f"one of {listed}" if every else f"{column.distinct} values such as {listed}")
     elif column.low is not None:
-        parts.append(f"{column.low} to {column.high}")
+        parts.append(" to ".join(_brief(end or "", column) for end in (column.low, column.high)))
     if column.missing:
         parts.append(f"{column.missing} missing")
     return ", ".join(parts)
+
+
+def _brief(end: str, column: ColumnProfile) -> str:
+    """A range is there to show scale, and digits are dear in tokens."""
+    if column.type != "number":
+        return end
+    number = float(end.replace(",", ""))
+    return f"{number:.0f}" if 1000 <= abs(number) < 1e12 else f"{number:.4g}"
 
 
 def _cell(value: object, length: int) -> str:

@@ -1,6 +1,7 @@
 """Python over the step's needs, confined."""
 
 from planexec.sandbox import Outcome
+from planexec.steps.mending import mend_python
 from planexec.steps.work import StepKind, Work
 
 
@@ -10,4 +11,4 @@ def execute(work: Work) -> Outcome:
     )
 
 
-KIND = StepKind(("python", "py", "python3"), execute)
+KIND = StepKind(("python", "py", "python3"), execute, mend_python)

@@ -29,3 +29,5 @@ class StepKind:
     """What its code block may be called, the usual name first. Empty if it has no code."""
     execute: Callable[[Work], Outcome]
     """Raises `CodeError`, `Asked`, `ModelError` or `Stopped`."""
+    mend: Callable[[str, Sequence[str]], str] = lambda code, needs: code
+    """Puts right a model's usual slips."""

@@ -16,16 +16,17 @@ def write(
     model: Model, brief: StepBrief, present: str, lessons: Sequence[str], tries: int
 ) -> str | Choice:
     """The code, or a question that the model needs answered first."""
-    languages = KINDS[brief.step.kind].languages
+    kind = KINDS[brief.step.kind]
+    languages = kind.languages
     messages = prompt("code", brief=brief, language=languages[0], present=present, lessons=lessons)
     # At zero, a model tends to repeat the code that has just failed.
     temperature = min(1, tries * RETRY_TEMPERATURE)
     reply = model.text("executor", messages, MAX_TOKENS, temperature=temperature)
     if code := unfenced(reply, languages):
-        return textwrap.dedent(code).strip()
+        return kind.mend(textwrap.dedent(code).strip(), brief.step.needs)
     lines = (unfenced(reply, ["question"]) or "").splitlines()
     lines = [text for line in lines if (text := re.sub(r"^\s*([-*•]|\d+[.)])\s", "", line).strip())]
     if lines:
         options = tuple(dict.fromkeys(lines[1:]))
         return Choice(text=lines[0], options=options, topic=Topic(kind="guidance"))
-    return reply.strip()
+    return kind.mend(reply.strip(), brief.step.needs)
