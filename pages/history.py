@@ -23,7 +23,7 @@ with st.container(horizontal_alignment="center"), st.container(width=900):
     for run in runs.history(me(), words, RUNS_SHOWN, page_of(count, RUNS_SHOWN, "runs").start):
         with rows.container(border=True, gap="xxsmall"):
             goal = plain(labels.shortened(run.goal or run.task or "Untitled plan", 100))
-            st.page_link("pages/run.py", label=f"**{goal}**", query_params={"id": run.id})
+            st.page_link("pages/run.py", label=f":primary[**{goal}**]", query_params={"id": run.id})
             tokens = labels.counted(run.tokens, "token")
             facts = f"{plain(run.owner)} · {labels.moment(run.created_at)} · {tokens}"
             st.markdown(f"{labels.badge(runs.status_of(run))} :small[:gray[{facts}]]")

@@ -16,8 +16,9 @@ with st.container(horizontal_alignment="center"), st.container(width=900):
     part = page_of(count, GATES_SHOWN, "inbox")
     for gate, run in runs.inbox(me(), GATES_SHOWN, part.start):
         with st.container(border=True, gap="xxsmall"):
-            label = f"**{plain(labels.shortened(gate.question.text, 100))}**"
-            st.page_link("pages/run.py", label=label, query_params={"id": run.id, "gate": gate.id})
-            goal = plain(labels.shortened(run.goal or run.task, 90))
-            kind = labels.badge("waiting", labels.GATES[gate.question.kind])
-            st.markdown(f"{kind} :small[:gray[{goal} · since {labels.moment(gate.at)}]]")
+            goal = plain(labels.shortened(run.goal or run.task or "Untitled plan", 100))
+            address = {"id": run.id, "gate": gate.id}
+            st.page_link("pages/run.py", label=f":primary[**{goal}**]", query_params=address)
+            asked = plain(labels.shortened(gate.question.text, 160))
+            since = f":small[:gray[since {labels.moment(gate.at)}]]"
+            st.markdown(f"{labels.gate_badge(gate.question)} {asked} {since}")

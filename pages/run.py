@@ -3,7 +3,7 @@ import streamlit as st
 from planexec import runs
 from planexec.ui.editor import show_editor
 from planexec.ui.focus import focus_on
-from planexec.ui.gates import open_from_link, show_gates
+from planexec.ui.gates import choose_gate, open_from_link, show_gates
 from planexec.ui.layout import reveal, slot
 from planexec.ui.plan_cards import show_plan
 from planexec.ui.record_panel import show_record
@@ -23,6 +23,7 @@ view = runs.view(me(), run_id)
 progress, focus = view.progress, focus_on(run_id)
 if gate_id := st.query_params.pop("gate", None):
     open_from_link(focus, gate_id)
+gate = choose_gate(progress, focus)
 
 show_header(view)
 left, right = st.columns([2, 3], gap="medium")
@@ -38,7 +39,7 @@ with right:
     with slot("editor"):
         if focus.editing:
             show_editor(progress, focus, focus.editing)
-    show_gates(progress, focus)
+    show_gates(progress, focus, gate)
     with slot("panel"):
         if progress.revision:
             figure = show_panel(progress, focus)

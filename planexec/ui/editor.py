@@ -6,7 +6,7 @@ import streamlit as st
 
 from planexec import runs
 from planexec.engine.progress import Progress
-from planexec.errors import Refused
+from planexec.errors import Conflict, Refused
 from planexec.plan import edits
 from planexec.plan.model import Input, Plan
 from planexec.ui import forms
@@ -65,13 +65,13 @@ def show_editor(progress: Progress, focus: Focus, editing: Editing) -> None:
 
 
 def _fields_and_diff(progress: Progress, focus: Focus, editing: Editing) -> None:
-    with st.container(key=f"fields-{editing.serial}"):
+    with st.container(key=f"fields-{editing.serial}", gap="xsmall"):
         if editing.what in ("step", "new step"):
             forms.step_fields(editing)
         elif editing.what == "plan":
             forms.plan_fields(editing)
     with slot("preview"):
-        editing.shown = None
+        editing.shown, editing.base = None, editing.base or progress.run.revision
         try:
             plan = _edited(focus, editing, progress.plan)
             preview = runs.preview(me(), focus.run, plan)
@@ -123,11 +123,14 @@ def _apply(focus: Focus, editing: Editing, progress: Progress) -> None:
         # Typing that the click has only just sent has not been shown as a diff yet.
         if plan != editing.shown:
             raise Refused("You typed more after the changes were shown. Look again, then apply.")
-        base, editing.base = editing.base, progress.run.revision
-        if editing.what == "undo":
-            runs.undo(who, focus.run, base)
-        else:
-            runs.edit(who, focus.run, plan, base)
+        try:
+            if editing.what == "undo":
+                runs.undo(who, focus.run, editing.base)
+            else:
+                runs.edit(who, focus.run, plan, editing.base)
+        except Conflict:
+            editing.base = 0
+            raise
         focus.editing, focus.tab = None, None
         if editing.what in ("step", "new step"):
             focus.step = editing.target or plan.steps[-1].id

@@ -16,7 +16,7 @@ class Editing:
     what: Literal["step", "new step", "delete", "plan", "undo", "reading"]
     target: str
     base: int
-    """The revision that the edit was started from."""
+    """The revision that the edit was started from; 0 after a conflict, until it is shown again."""
     before: Plan
     """The plan that the fields were filled from."""
     code: str

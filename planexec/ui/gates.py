@@ -38,9 +38,7 @@ NOTES = {
 }
 
 
-def show_gates(progress: Progress, focus: Focus) -> None:
-    """One gate at a time, and it stays put when others open, so that typing is not disturbed."""
-    gate = _gate_to_show(progress, focus)
+def show_gates(progress: Progress, focus: Focus, gate: Gate | None) -> None:
     with slot("gate"):
         with slot("gate-note"):
             if focus.gate_note:
@@ -59,7 +57,8 @@ def open_from_link(focus: Focus, gate_id: str) -> None:
         focus.gate_note = _what_became_of(gate)
 
 
-def _gate_to_show(progress: Progress, focus: Focus) -> Gate | None:
+def choose_gate(progress: Progress, focus: Focus) -> Gate | None:
+    """One gate at a time, and it stays put when others open, so that typing is not disturbed."""
     gates = {gate.id: gate for gate in progress.gates}
     proposals = [gate.id for gate in progress.gates if gate.question.change]
     if focus.awaits_proposal and proposals:
@@ -112,10 +111,12 @@ def _show_gate(progress: Progress, focus: Focus, gate: Gate) -> None:
     about = (
         f" :small[:gray[{plain(step.label)}]]" if step and step.label not in question.text else ""
     )
-    kind = "Proposed change" if question.differences else labels.GATES[question.kind]
-    st.markdown(f"{labels.badge('waiting', kind)}{about}  \n**{plain(question.text)}**")
+    st.markdown(f"{labels.gate_badge(question)}{about}  \n**{plain(question.text)}**")
     for evidence in question.evidence:
-        st.text(evidence)
+        if question.kind == "error" and not question.outage:
+            st.code(evidence, "text", wrap_lines=True)
+        else:
+            st.text(evidence)
     if question.differences:
         show_differences(question.differences)
         change = next(change for change in progress.changes if change.id == question.change)
@@ -131,10 +132,8 @@ def _show_gate(progress: Progress, focus: Focus, gate: Gate) -> None:
         same = question.choice.text == question.text
         _options(question.choice, plain(question.choice.text), f"{key}-option", hidden=same)
     if label := _note_label(question):
-        # Staged as it is typed, so that it can be given back if the gate closes meanwhile.
-        st.text_input(
-            label, key=f"{key}-note", live=True, on_change="ignore", persist_state="session"
-        )
+        # Sent as it is typed, so that it can be given back if the gate closes meanwhile.
+        st.text_input(label, key=f"{key}-note", live="1s", persist_state="session")
     if question.outage:
         st.page_link(
             "pages/settings.py", label="Check the model's settings", icon=":material/link:"
@@ -208,7 +207,7 @@ def _worth_a_look(progress: Progress) -> Iterator[str]:
     if all(step.kind == "think" for step in plan.steps):
         yield "**Computes nothing:** the answer will be the model's own knowledge."
     if plan.criteria:
-        yield f"**Succeeds if:** {plain('; '.join(c.rstrip('.') for c in plan.criteria))}."
+        yield f"**Succeeds if:** {plain('; '.join(c.rstrip('.。') for c in plan.criteria))}"
     if plan.report and all(step.code for step in plan.steps):
         yield "**Leaves this computer:** nothing. This plan needs no model."
     else:

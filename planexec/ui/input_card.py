@@ -11,6 +11,8 @@ from planexec.ui.labels import counted
 from planexec.ui.tables import show_table
 from planexec.ui.text import plain
 
+NOTES_SHOWN = 7
+NOTES_HEIGHT = 210
 AUTOMATIC = "Work it out"
 COLUMN_READINGS = {
     AUTOMATIC: ColumnReading(),
@@ -50,13 +52,18 @@ def show_input(
     facts = [counted(profile.row_count, "row"), counted(len(profile.columns), "column")]
     label = f"**{plain(where_from(profile))}** · {', '.join(facts + cautions(profile))}"
     key = f"input-{name}"
-    card = st.expander(label, expanded, key=key, icon=":material/table:", on_change="rerun")
+    # A correction changes the label, which would otherwise fold the card.
+    st.session_state[key] = st.session_state.get(key, expanded)
+    card = st.expander(label, key=key, icon=":material/table:", on_change="rerun")
     if not card.open:
         return
     with card:
         title = f", titled “{plain(profile.title)}”" if profile.title else ""
         st.caption(f"How I read your file. Steps call this table **{plain(name)}**{title}.")
-        st.markdown("\n".join(f"- {plain(note)}" for note in profile.notes))
+        height = NOTES_HEIGHT if len(profile.notes) > NOTES_SHOWN else None
+        st.container(height=height or "content").markdown(
+            "\n".join(f"- {plain(note)}" for note in profile.notes)
+        )
         for doubt in profile.doubts:
             st.warning(
                 f"{plain(doubt.question)} You will be asked if the plan uses it.",

@@ -2,6 +2,8 @@
 
 import time
 
+from planexec.plan.gates import Question
+
 STATUSES = {
     "pending": ("gray", "schedule", "Not started"),
     "running": ("blue", "progress_activity", "Running"),
@@ -28,6 +30,10 @@ GATES = {
 def badge(status: str, words: str = "") -> str:
     colour, icon, name = STATUSES[status]
     return f":{colour}-badge[:material/{icon}: {words or name}]"
+
+
+def gate_badge(question: Question) -> str:
+    return badge("waiting", "Proposed change" if question.differences else GATES[question.kind])
 
 
 def moment(seconds: float) -> str:

@@ -68,7 +68,6 @@ def _card(progress: Progress, focus: Focus, numbers: dict[str, int], now: StepPr
                 type="tertiary",
                 wrap=True,
             )
-            st.space("stretch")
             st.button(
                 "Edit",
                 f"edit-{step.id}",

@@ -35,7 +35,7 @@ def show_record(progress: Progress) -> None:
     )
     matching = list(filter(FILTERS[chosen], events))
     titles = {name: now.step.label for name, now in progress.steps.items()}
-    with st.container(gap="xsmall"):
+    with st.container(gap="xsmall", key="events"):
         for event in matching[page_of(len(matching), EVENTS_SHOWN, f"events-{chosen}")]:
             when = time.strftime("%d %b %H:%M:%S", time.localtime(event.at))
             what = " ".join(runs.sentence(event, titles).split())

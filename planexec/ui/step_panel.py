@@ -45,7 +45,7 @@ def show_step(progress: Progress, step_id: str) -> None:
                         "sql",
                         wrap_lines=True,
                     )
-        _code(progress, step, detail.result)
+        _code(progress, now, detail.result)
         if len(detail.attempts) > 1 or any(a.error for a, _ in detail.attempts):
             _attempts(detail)
     with st.container(key="step-actions"):
@@ -97,8 +97,10 @@ def _verdict(verdict: Verdict) -> None:
     st.markdown("  \n".join(lines))
 
 
-def _code(progress: Progress, step: Step, result: Result | None) -> None:
-    if code := step.code or (result.code if result else ""):
+def _code(progress: Progress, now: StepProgress, result: Result | None) -> None:
+    step = now.step
+    failed = [gate.question.code for gate in progress.gates if gate.question.step == step.id]
+    if code := step.code or (result.code if result else "".join(failed[:1])):
         label = (
             "Code, as given in the plan"
             if step.code

@@ -54,7 +54,7 @@ def show_uploads() -> dict[str, Input] | None:
     )
     show_refusal("files")
     stack = len(files) > 1 and st.toggle(
-        "These files have the same columns: stack them as one table",
+        "Stack these files as one table (they need the same columns)",
         key="stack",
         persist_state="session",
     )
@@ -83,7 +83,7 @@ def show_uploads() -> dict[str, Input] | None:
 
 
 def forget_uploads() -> None:
-    for key in ("files", "parts"):
+    for key in ("files", "parts", "stack"):
         st.session_state.pop(key, None)
 
 
@@ -110,6 +110,8 @@ def _show_problem(part: Part) -> None:
     key = f"problem-{part.files}"
     with st.container(border=True):
         st.error(plain(part.problem), icon=":material/error:")
+        if len(part.files) > 1:
+            st.markdown("Switch stacking off to read each file and sheet as a table of its own.")
         with st.expander("Say how to read it"):
             correction_form(key, Reading(), (), part.read)
         label = "Remove this file" if len(part.files) == 1 else "Remove these files"
