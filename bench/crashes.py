@@ -24,6 +24,7 @@ from tests.harness import Analyst, alive, environment, until
 from tests.model_server import ModelServer
 
 KILLS_PER_RUN = 10
+MOST_WRITES = 25
 PRELOADED = ["planexec.engine.driver", "planexec.llm.wire", "tests.engine.random_runs"]
 
 
@@ -38,7 +39,7 @@ def victim(folder, variables, run_id, seed, pipe):
     while True:
         if taken := random_runs.act_at_random(random, analyst):
             pipe.send(taken)
-        time.sleep(random.random() * 0.25)
+        time.sleep(random.random() * 0.4)
 
 
 def kill_one(processes, analyst, random):
@@ -50,7 +51,9 @@ def kill_one(processes, analyst, random):
     theirs.close()
     try:
         ours.recv()
-        time.sleep(random.random() * 1.2)
+        # Counted in writes, not seconds, so that a slow machine is killed as deep into the work.
+        target = runs.version(analyst.who, analyst.run)[0] + random.randint(1, MOST_WRITES)
+        until(lambda: runs.version(analyst.who, analyst.run)[0] >= target)
         children = psutil.Process(process.pid).children(recursive=True)
         assert process.is_alive(), "The victim died by itself."
     finally:

@@ -8,6 +8,7 @@ from planexec import runs
 from planexec.cli.output import print_run
 from planexec.cli.terminal import safe
 from planexec.runs import models
+from planexec.runs.unattended import plan_to_approve
 
 EXIT_STATUS = {"done": 0, "failed": 1, "cancelled": 1, "waiting": 3, "paused": 3, "running": 3}
 QUIET = ("verdict", "result_stored", "gate_withdrawn")
@@ -27,15 +28,11 @@ def follow(who: runs.Person, run_id: str, seen: int, yes: bool, as_json: bool) -
             driving.result()
             seen = _tell(who, run_id, seen)
             view = runs.view(who, run_id)
-            plans = [
-                gate
-                for gate in view.progress.gates
-                if gate.question.kind == "plan" and not gate.question.weakens
-            ]
-            if not (yes and plans):
+            gate = plan_to_approve(view.progress) if yes else None
+            if not gate:
                 print_run(who, view, as_json)
                 return EXIT_STATUS[view.status]
-            runs.answer(who, run_id, plans[-1].id, "approve", "with --yes")
+            runs.answer(who, run_id, gate.id, "approve", "with --yes")
     finally:
         who.workspace.worker.close()
         pool.shutdown()

@@ -47,6 +47,8 @@ def weigh_failure(state: StepState, runtime: Runtime[StepJob]) -> Update:
         headline = HEADLINES[kind].format(step.label)
         if not step.code and kind in CALLS_FOR_REPLAN:
             evidence = failure["safe_evidence" if ledger.run.strict else "evidence"]
+            # A think step's judge saw values, by a leave that does not cover the planner.
+            evidence = [] if ledger.run.strict and step.kind == "think" else evidence
             why = "\n".join((f"Step {step.id}: {headline}", *evidence))
             records.want_replan(ledger, job.now.basis, why)
 

@@ -35,6 +35,10 @@ class _Loader(yaml.SafeLoader):
                 seen.add(key.value)
         return super().construct_mapping(node, deep)
 
+    def construct_scalar(self, node: yaml.ScalarNode | yaml.MappingNode) -> Any:
+        # JSON writers escape an emoji as two halves, which YAML does not join. A lone half raises.
+        return super().construct_scalar(node).encode("utf-16", "surrogatepass").decode("utf-16")
+
 
 class _Dumper(yaml.SafeDumper):
     def represent_scalar(self, tag: str, value: Any, style: str | None = None) -> yaml.ScalarNode:

@@ -1,6 +1,7 @@
 """A plan and its parts. A `Plan` that exists is sound: known needs, unique names, no cycle."""
 
 import keyword
+import math
 import re
 from collections.abc import Mapping
 from contextlib import suppress
@@ -40,9 +41,7 @@ Text = Annotated[str, AfterValidator(str.strip)]
 
 
 class Frozen(BaseModel):
-    model_config = ConfigDict(
-        frozen=True, extra="forbid", coerce_numbers_to_str=True, allow_inf_nan=False
-    )
+    model_config = ConfigDict(frozen=True, extra="forbid", coerce_numbers_to_str=True)
 
     def replace(self, **changes: object) -> Self:
         """A validated copy with some fields changed."""
@@ -81,6 +80,8 @@ class Parameter(Frozen):
     def _answerable(self) -> Self:
         if self.value is None and not self.options:
             raise ValueError("give it a value, or options to choose from")
+        if any(isinstance(v, float) and not math.isfinite(v) for v in (self.value, *self.options)):
+            raise ValueError("a number must be finite")
         return self
 
 
