@@ -1,7 +1,8 @@
 import streamlit as st
 
 from planexec import runs
-from planexec.ui.editor import show_editor
+from planexec.errors import Refused
+from planexec.ui.editor import preload_fields, show_editor
 from planexec.ui.focus import focus_on
 from planexec.ui.gates import choose_gate, open_from_link, show_gates
 from planexec.ui.layout import reveal, slot
@@ -19,7 +20,12 @@ RESTING_SECONDS = 1
 run_id = st.query_params.get("id", "")
 if not run_id:
     st.switch_page("pages/history.py")
-view = runs.view(me(), run_id)
+try:
+    view = runs.view(me(), run_id)
+except Refused as refusal:
+    st.error(plain(refusal), icon=":material/error:")
+    st.page_link("pages/history.py", label="Open the history", icon=":material/history:")
+    st.stop()
 progress, focus = view.progress, focus_on(run_id)
 if gate_id := st.query_params.pop("gate", None):
     open_from_link(focus, gate_id)
@@ -54,6 +60,7 @@ with right:
             st.subheader("Record", anchor=False)
             show_record(progress)
 reveal(*focus.revealed)
+preload_fields()
 
 seconds = RUNNING_SECONDS if view.run.status == "running" else RESTING_SECONDS
 redraw_when_changed(lambda: runs.version(me(), run_id), view.version, seconds)

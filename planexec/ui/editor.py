@@ -46,6 +46,15 @@ def open_editor(
     st.session_state.pop("refusal", None)
 
 
+def preload_fields() -> None:
+    """The browser fetches a kind of field when it first meets one, which would delay the editor."""
+    with st.container(key="unseen"):
+        for draw in (st.text_input, st.text_area):
+            draw("Unused", disabled=True)
+        for choose in (st.selectbox, st.multiselect):
+            choose("Unused", (), disabled=True)
+
+
 def show_editor(progress: Progress, focus: Focus, editing: Editing) -> None:
     step = editing.before.by_id.get(editing.target)
     heading = HEADINGS[editing.what].format(plain(step.label if step else editing.target))

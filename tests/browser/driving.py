@@ -1,0 +1,60 @@
+"""Finding Chromium, and the moves that an analyst makes in it."""
+
+import os
+import shutil
+from pathlib import Path
+
+from playwright.sync_api import expect
+
+PATIENCE_MS = 90_000
+NO_CHROMIUM = (
+    "Chromium was not found. Set PLANEXEC_CHROMIUM, put chromium on PATH, or run "
+    "`playwright install chromium`."
+)
+
+expect.set_options(timeout=PATIENCE_MS)
+
+
+def find_chromium(playwright):
+    names = ("chromium", "chromium-browser", "google-chrome")
+    places = (
+        os.environ.get("PLANEXEC_CHROMIUM"),
+        *map(shutil.which, names),
+        playwright.chromium.executable_path,
+    )
+    return next((place for place in places if place and Path(place).is_file()), None)
+
+
+def part(page, key):
+    return page.locator(f".st-key-{key}")
+
+
+def button(scope, name):
+    """By its words, whatever icon it has."""
+    page = getattr(scope, "page", scope)
+    return scope.get_by_role("button").filter(has=page.get_by_text(name, exact=True))
+
+
+def field(scope, label):
+    return scope.get_by_role("textbox", name=label, exact=True)
+
+
+def shows(scope, text):
+    expect(scope.get_by_text(text).filter(visible=True).first).to_be_visible()
+
+
+def go(page, name):
+    page.get_by_test_id("stTopNavLink").filter(has_text=name).click()
+
+
+def edit(page, step, label, text):
+    """Open a step's editor and type into one field, up to the diff."""
+    part(page, f"edit-{step}").get_by_role("button").click()
+    field(page, label).fill(text)
+    field(page, label).blur()
+    expect(part(page, "apply")).to_be_visible()
+
+
+def apply(page):
+    part(page, "apply").get_by_role("button").click()
+    expect(part(page, "editor")).to_have_count(0)
