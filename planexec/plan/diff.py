@@ -89,7 +89,7 @@ def _value(parameter: Parameter | None) -> str:
     if parameter is None:
         return ""
     value = "to be chosen" if parameter.value is None else parameter.value
-    options = parameter.options and f"options: {', '.join(map(str, parameter.options))}"
+    options = f"options: {', '.join(map(str, parameter.options))}" if parameter.options else ""
     return "\n".join(filter(None, (str(value), parameter.description, options)))
 
 
