@@ -71,6 +71,13 @@ def _moves(moves: list[Move]) -> None:
         st.markdown("\n".join(("| Figure | Was | Now |", "|---|--:|--:|", *rows)))
 
 
+def _cell(value: object) -> str:
+    """Without the noise in a float's last digits."""
+    if isinstance(value, float):
+        return f"{value:,.2f}" if abs(value) >= 1e8 else f"{value:,.10g}"
+    return "missing" if value is None else labels.shortened(str(value), 60)
+
+
 def show_lineage(progress: Progress, focus: Focus, figure: Figure | None) -> None:
     last, focus.figure = focus.figure, figure.id if figure else ""
     if not figure:
@@ -98,7 +105,7 @@ def show_lineage(progress: Progress, focus: Focus, figure: Figure | None) -> Non
                 + " · ".join(
                     (
                         "{} = :primary-background[**{}**]" if name == figure.column else "{} = {}"
-                    ).format(plain(name), plain(labels.shortened(str(value), 60)))
+                    ).format(plain(name), plain(_cell(value)))
                     for name, value in row.items()
                 )
             )

@@ -23,16 +23,16 @@ FILES_SHOWN = 10
 def show_panel(progress: Progress, focus: Focus) -> Figure | None:
     """Returns the figure that is selected in the report, if that is on show."""
     tab = focus.tab_for(progress)
-    key = f"tab-{focus.run}"
-    st.session_state[key] = tab
-    st.segmented_control(
-        "Show",
-        get_args(Tab),
-        required=True,
-        key=key,
-        on_change=lambda: setattr(focus, "tab", st.session_state[key]),
-        label_visibility="collapsed",
-    )
+    # Buttons hold no value, so a poll that is under way cannot put back the tab just left.
+    with st.container(horizontal=True, gap="xxsmall", key="tabs"):
+        for name in get_args(Tab):
+            st.button(
+                f":primary[**{name}**]" if name == tab else name,
+                f"tab-{name}",
+                on_click=setattr,
+                args=(focus, "tab", name),
+                type="secondary" if name == tab else "tertiary",
+            )
     with st.container(key=f"panel-{tab}"):
         if tab == "Report":
             return show_report(progress)
