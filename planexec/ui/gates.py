@@ -77,7 +77,7 @@ def choose_gate(progress: Progress, focus: Focus) -> Gate | None:
 
 
 def _what_became_of(gate: Gate) -> str:
-    if gate.state == "open":
+    if gate.closed_at is None:
         return ""
     asked, when = labels.shortened(gate.question.text, 80), labels.moment(gate.closed_at)
     if not gate.answer:
