@@ -133,10 +133,10 @@ def settle(ledger: Ledger, error: str = "") -> None:
     elif error:
         run.status = "failed"
         ledger.record("run_failed", error=error)
-    elif progress.reported and not progress.gates:
-        run.status, run.paused = "done", False
     elif run.paused:
         run.status = "paused"
+    elif progress.reported and not progress.gates:
+        run.status = "done"
     elif progress.gates:
         run.status = "waiting"
     else:

@@ -169,8 +169,6 @@ def skipped_gates(analyst):
                 halted.discard("run_paused")
             case "run_reopened":
                 halted.discard("run_cancelled")
-            case "report_made":
-                halted.discard("run_paused")
             case "gate_opened":
                 questions[data["gate"]] = data["question"]
             case "gate_answered" if data["choice"] == "approve":

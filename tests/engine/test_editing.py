@@ -161,3 +161,11 @@ def test_a_rejected_result_is_not_brought_back_by_undo(ann, script):
     assert "Use net" in script.asked("code")[-1]
     assert ann.do(runs.undo, 2) == "done"
     assert ann.view.progress.results["totals"].content != rejected.content
+
+
+def test_only_a_person_lifts_a_pause(done):
+    change(done, "totals", code=GROSS, wait=False)
+    done.do(runs.pause)
+    assert done.do(runs.undo, 2) == "paused"
+    assert (change(done, "totals", code=GROSS), done.executions) == ("paused", ONCE)
+    assert done.do(runs.resume) == "done"
