@@ -78,7 +78,7 @@ def is_right(question: Question, outcome: Outcome) -> bool:
             return _same(tagged[name], expected, question.relative_tolerance)
         if _number(expected) is None and not outcome.values:
             words = rf"(?<!not )(?<!\w){re.escape(str(expected))}(?!\w)"
-            return len(text) < 300 and bool(re.search(words, text, re.IGNORECASE))
+            return len(text) < 300 and bool(re.search(words, re.sub("['\"]", "", text), re.I))
         return focused and any(_same(v, expected, question.relative_tolerance) for v in given)
 
     return not outcome.stopped and all(holds(*pair) for pair in question.expected.items())

@@ -52,9 +52,9 @@ steps:
     needs: [parts]
     code: {type: bar, x: region, y: growth, color: channel, title: Growth by region and channel}
 report: |
-  Measured in {{ measure }}, sales went from {{ overall.earlier:,.0f }} to {{ overall.latest:,.0f }},
-  a change of **{{ overall.rate:+.1% }}**. The largest source of growth was
-  **{{ leader.region }}, {{ leader.channel }}**, which added {{ leader.growth:,.0f }}.
+  Measured in {{ measure }}, sales went from {{ overall.earlier:,.0f }} to {{ overall.latest:,.0f }}, a change of **{{ overall.rate:+.1% }}**.
+
+  The largest source of growth was **{{ leader.region }}, {{ leader.channel }}**, which added {{ leader.growth:,.0f }}.
 
   {{ chart }}
 

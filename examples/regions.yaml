@@ -26,14 +26,12 @@ steps:
       ORDER BY revenue DESC
       LIMIT 1
   - id: spread
-    title: Test whether order sizes differ by region
+    title: Measure how order sizes vary
     kind: python
     needs: [orders]
     code: |
-      from scipy import stats
-
-      sizes = [group.revenue for _, group in orders.groupby("region")]
-      result = {"p_value": stats.kruskal(*sizes).pvalue}
+      low, median, high = orders.revenue.quantile([0.25, 0.5, 0.75])
+      result = {"low": low, "median": median, "high": high}
   - id: chart
     title: Draw revenue by region
     kind: chart
@@ -46,4 +44,4 @@ report: |
 
   {{ totals }}
 
-  A Kruskal-Wallis test of order size across regions gives p = {{ spread.p_value:.4f }}.
+  The median order was {{ spread.median:,.2f }}, with quartiles of {{ spread.low:,.2f }} and {{ spread.high:,.2f }}.

@@ -21,7 +21,7 @@ class RulingOnPlan(BaseModel):
 
 def judge_result(model: Model, brief: StepBrief, code: str, result: str) -> Ruling | RulingOnPlan:
     """An instruction that a person wrote or added to is not the judge's to doubt."""
-    may_doubt = bool(brief.task) and not (brief.step.edited or brief.step.guidance)
+    may_doubt = bool(brief.background) and not brief.step.guidance
     messages = prompt("judge", brief=brief, code=code, result=result, may_doubt_plan=may_doubt)
     if may_doubt:
         return model.structured("judge", messages, RulingOnPlan, MAX_TOKENS)

@@ -1,22 +1,16 @@
 """`planexec inspect`: how a file is read."""
 
-import datetime as dt
 import json
-import math
-import re
-import unicodedata
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
+from planexec.cli.terminal import aligned, json_value, safe
 from planexec.errors import Refused
 
 if TYPE_CHECKING:
     from planexec.inputs import Table
-
-_CONTROL = re.compile(r"\x1b\[[0-9;]*[A-Za-z]|[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
-_CELL_WIDTH = 32
 
 
 @click.command()
@@ -81,17 +75,12 @@ def inspect(
             json.dumps({"tables": [_as_json(t, rows) for t in tables], "reading": corrected})
         )
     else:
-        click.echo("\n\n".join("\n".join(map(_safe, _as_text(t, rows))) for t in tables))
+        click.echo("\n\n".join("\n".join(map(safe, _as_text(t, rows))) for t in tables))
 
 
 def _rows(table: "Table", count: int) -> list[list[Any]]:
-    def plain(value: Any) -> Any:
-        if isinstance(value, dt.date):
-            return value.isoformat()
-        return str(value) if isinstance(value, float) and not math.isfinite(value) else value
-
     columns = [column.to_pylist() for column in table.data[:count].columns]
-    return [[plain(value) for value in row] for row in zip(*columns, strict=True)]
+    return [[json_value(value) for value in row] for row in zip(*columns, strict=True)]
 
 
 def _as_json(table: "Table", count: int) -> dict[str, Any]:
@@ -115,9 +104,9 @@ def _as_text(table: "Table", count: int) -> list[str]:
         f"Rows: {profile.row_count:,}. Columns: {len(profile.columns):,}. "
         f"Duplicate rows: {profile.duplicates:,}.",
         "",
-        *_aligned([table.data.column_names, *_rows(table, count)]),
+        *aligned([table.data.column_names, *_rows(table, count)]),
         "",
-        *_aligned(
+        *aligned(
             [["Column", "Type", "Missing", "Distinct", "Lowest", "Highest"]]
             + [
                 [c.name, c.type, f"{c.missing:,}", f"{c.distinct:,}", c.low, c.high]
@@ -133,25 +122,3 @@ def _as_text(table: "Table", count: int) -> list[str]:
         for option, label in zip(doubt.options, doubt.labels, strict=True):
             lines.append(f"  --answer {doubt.id}={option}  {label}")
     return lines
-
-
-def _safe(text: str) -> str:
-    """A file's text must not be able to move the cursor or recolour the terminal."""
-    return _CONTROL.sub(lambda found: " " if found[0].isspace() else "", text)
-
-
-def _aligned(rows: list[list[Any]]) -> list[str]:
-    def width(text: str) -> int:
-        return sum(2 if unicodedata.east_asian_width(letter) in "WF" else 1 for letter in text)
-
-    def cell(value: Any) -> str:
-        text = _safe("" if value is None else str(value))
-        return text if len(text) <= _CELL_WIDTH else f"{text[: _CELL_WIDTH - 1]}…"
-
-    cells = [[cell(value) for value in row] for row in rows]
-    widths = [max(map(width, column)) for column in zip(*cells, strict=True)]
-    padded = (
-        [text + " " * (most - width(text)) for text, most in zip(row, widths, strict=True)]
-        for row in cells
-    )
-    return ["  ".join(row).rstrip() for row in padded]

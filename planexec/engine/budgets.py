@@ -19,7 +19,7 @@ class Budget:
 
 BUDGETS = {
     "tokens": Budget("BUDGET_TOKENS", 1_000_000, "tokens", "Tokens"),
-    "money": Budget("BUDGET_MONEY", 5, "in model charges", "Model charges, where a price is set"),
+    "money": Budget("BUDGET_MONEY", 5, "model charges", "Model charges, where a price is set"),
     "minutes": Budget("BUDGET_MINUTES", 120, "minutes of work", "Minutes of work"),
     "tool_calls": Budget(
         "BUDGET_TOOL_CALLS", 1000, "step executions", "Tool calls (step executions)"
@@ -74,4 +74,5 @@ def extended(run: Run, name: str) -> float:
 
 
 def amount(name: str, value: float) -> str:
-    return f"{value:,.2f}".rstrip("0").rstrip(".") + " " + BUDGETS[name].unit
+    number = f"{value:,.4f}".rstrip("0").rstrip(".")
+    return f"{BUDGETS[name].unit}: {number}"

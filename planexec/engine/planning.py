@@ -10,7 +10,7 @@ from planexec.engine.briefing import inputs_text
 from planexec.engine.choices import open_choices
 from planexec.engine.job import Job
 from planexec.engine.progress import PLANNING, Progress
-from planexec.engine.proposals import PlanDraft, build_plan
+from planexec.engine.proposals import PlanDraft, Setting, build_plan
 from planexec.engine.threads import Update, asking
 from planexec.llm import ModelError
 from planexec.llm.prompt import prompt
@@ -29,12 +29,12 @@ def plan(state: Any, runtime: Runtime[Job]) -> Update:
         return {}
     job.guard(run, ())
     inputs = {name: Input.model_validate(given) for name, given in run.inputs.items()}
-    python = job.services.sandbox.confinement().ok
+    setting = setting_of(job, progress)
     may_ask = len(run.clarifications) < MAX_CLARIFICATIONS
 
     def usable(draft: PlanDraft) -> None:
         if not draft.question:
-            build_plan(draft, inputs, python)
+            build_plan(draft, inputs, setting)
         elif not may_ask or draft.question.text in dict(run.clarifications):
             raise ValueError("Ask nothing more. Plan, and list what you assume.")
 
@@ -45,11 +45,11 @@ def plan(state: Any, runtime: Runtime[Job]) -> Update:
         clarifications=run.clarifications,
         today=date.today().isoformat(),
         inputs=list(inputs),
-        python=python,
+        python=setting.python,
         may_ask=may_ask,
     )
     shape = PlanDraft.model_json_schema() | {
-        "required": ["goal", "steps", "assumptions", "criteria"]
+        "required": ["goal", "step", "assumptions", "criteria"]
     }
     model = job.model()
     try:
@@ -71,12 +71,17 @@ def plan(state: Any, runtime: Runtime[Job]) -> Update:
                 actions=("other", "stop"),
             )
         )
-    made = build_plan(draft, inputs, python)
+    made = build_plan(draft, inputs, setting)
     made = made.replace(goal=made.goal or run.task, review=run.review)
     with job.store.write(job.run_id, model.name) as ledger:
         if not ledger.run.revision:
             records.revise(ledger, made, "Proposed by the model", parent=None)
     return {}
+
+
+def setting_of(job: Job, progress: Progress) -> Setting:
+    columns = {name: [c.name for c in s.profile.columns] for name, s in progress.sources.items()}
+    return Setting(columns, progress.run.task, python=job.services.sandbox.confinement().ok)
 
 
 def outage(basis: str, text: str, error: ModelError, *instead: str, **fields: object) -> Question:

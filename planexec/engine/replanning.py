@@ -4,6 +4,7 @@ import json
 
 from planexec.engine.briefing import inputs_text, results_text, wishes
 from planexec.engine.job import Job
+from planexec.engine.planning import setting_of
 from planexec.engine.progress import Progress
 from planexec.engine.proposals import ChangeDraft, apply_change
 from planexec.llm.prompt import Model, prompt
@@ -18,11 +19,11 @@ MAX_TOKENS = 2000
 def propose_edits(job: Job, model: Model, progress: Progress, change: Change) -> tuple[Plan, str]:
     """The plan as the model would have it, and its reason. Raises `ModelError`."""
     plan = progress.plan
-    python = job.services.sandbox.confinement().ok
+    setting = setting_of(job, progress)
     unfinished = [name for name, now in progress.steps.items() if not now.finished]
 
     def applied(draft: ChangeDraft) -> Plan:
-        new = apply_change(draft, plan, unfinished, python)
+        new = apply_change(draft, plan, unfinished, setting)
         for name in progress.results if change.trigger else ():
             if new.by_id.get(name) != plan.by_id[name]:
                 raise ValueError(f"Step {name!r} is finished and must stay. Add a step instead.")
@@ -46,7 +47,7 @@ def propose_edits(job: Job, model: Model, progress: Progress, change: Change) ->
         asked=bool(change.asked_by),
         text=change.text,
         inputs=list(plan.inputs),
-        python=python,
+        python=setting.python,
     )
     draft = model.structured("planner", messages, ChangeDraft, MAX_TOKENS, validate=applied)
     early = "The goal is already met, so the run can finish early. " if draft.finish_early else ""

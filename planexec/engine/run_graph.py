@@ -55,8 +55,8 @@ def look(state: RunState, runtime: Runtime[Job]) -> Update:
         kind="budget",
         basis=f"budget/{over}",
         budget=over,
-        text=f"This run has reached its budget of {budgets.amount(over, limit)}.",
-        evidence=(f"Extending allows {budgets.amount(over, more)} in all.",),
+        text=f"This run has reached a budget ({budgets.amount(over, limit)}).",
+        evidence=(f"Extending raises it ({budgets.amount(over, more)}).",),
         actions=("extend", "finish", "stop"),
     )
     return fresh | asking(question)

@@ -101,6 +101,10 @@ def _must_ask(job: StepJob, failure: Failure) -> bool:
     if not (column := failure["column"]):
         return False
     bare = [re.sub(r"[\W_]", "", name.lower()) for name in (column, *_columns(job))]
-    name = re.escape(column)
+    name, instruction = re.escape(column), job.now.step.instruction
     named = rf"""["'`“「]{name}["'`”」]|column {name}\b|\b{name} column|{name} ?(列|字段)"""
-    return bare[0] not in bare[1:] and bool(re.search(named, job.now.step.instruction, re.I))
+    to_be_made = (
+        rf"(\b(new|create|add a|derive|called|named|as)\b|新增|新建|生成|命名)[^.。]{{0,24}}{name}"
+    )
+    asked_for = re.search(named, instruction, re.I) and not re.search(to_be_made, instruction, re.I)
+    return bare[0] not in bare[1:] and bool(asked_for)

@@ -68,8 +68,8 @@ def check(state: StepState, runtime: Runtime[StepJob]) -> Update:
             records.withdraw_stale(ledger)
     if not failed:
         return {"checked_for": now.basis}
-    evidence = [f"{verdict.label}\n{verdict.evidence}" for verdict in failed]
-    safe = [f"{verdict.label}\n{verdict.safe_evidence}" for verdict in failed]
+    evidence = [f"Not passed: {verdict.label}\n{verdict.evidence}" for verdict in failed]
+    safe = [f"Not passed: {verdict.label}\n{verdict.safe_evidence}" for verdict in failed]
     return {"checked_for": now.basis} | failing("check", evidence, safe)
 
 
@@ -111,8 +111,15 @@ def judge(state: StepState, runtime: Runtime[StepJob]) -> Update:
 
 def _ask_judge(job: StepJob, result: Result) -> Verdict:
     with job.writing() as ledger:
+        # Asking again about the same work would only wait for the judge to slip.
+        same = {"step": result.step, "key": result.key, "generation": result.generation}
+        for twin in ledger.all(Result, code=result.code, content=result.content, **same):
+            if earlier := ledger.get(Verdict, result=twin.id, check=JUDGE):
+                said = earlier.evidence
+                finding = Finding(JUDGE, earlier.label, earlier.passed, said, said)
+                return _keep(ledger, result, JUDGE, "model", earlier.label, finding)
         announce(job, ledger, "Being judged", budgets.MODEL_CALL)
-    brief = step_brief(job)
+    brief = step_brief(job, result.code)
     shown = result_text(job.store, "result", result, brief.strict)
     model = job.model(result.step)
     ruling = judge_result(model, brief, result.code, shown)

@@ -72,7 +72,9 @@ def read_table(
         same = next(
             (n for n, part in enumerate(zip(*stems, strict=False)) if len(set(part)) > 1), None
         )
-        name = table_name(re.sub(r"[\W\d_]+$", "", stems[0][:same]), set())
+        shared = re.sub(r"[\W\d_]+$", "", stems[0][:same])
+        # A letter or two in common is chance.
+        name = table_name(shared if len(shared.encode()) > 2 else "files", set())
         label = f"{label} and {len(files) - 1:,} more"
     habits = Habits(block.grid.separator)
     for other in others:

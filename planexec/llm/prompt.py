@@ -40,6 +40,11 @@ class StepBrief:
     tables: str
     strict: bool
 
+    @property
+    def background(self) -> str:
+        """The task, unless the step is the task, or a person's own instruction outranks it."""
+        return "" if self.step.edited or self.step.instruction == self.task else self.task
+
 
 def prompt(name: str, **variables: object) -> list[Message]:
     """`NAME.example.md`, if there is one, holds a request and a reply with `===` between them.

@@ -10,7 +10,7 @@ from planexec.plan.reading import ColumnProfile, Profile
 if TYPE_CHECKING:
     import pyarrow as pa
 
-VALUE_LENGTH = 40
+VALUE_LENGTH = 80
 CELL_LENGTH = 120
 PROSE_LENGTH = 6000
 COLUMNS_SUMMARISED = 80
@@ -27,7 +27,8 @@ def describe_input(name: str, profile: Profile, strict: bool, about: str = "") -
     Where `about` names some of the columns, or their values, the rest are only listed.
     """
     facts = [f"{profile.row_count} rows"]
-    facts += [f"sheet {profile.sheet} of {profile.file}"] if profile.sheet else []
+    facts += [f"file {_quoted(profile.file)}"] if profile.sheet or profile.title else []
+    facts += [f"sheet {_quoted(profile.sheet)}"] if profile.sheet else []
     facts += [f"titled {_quoted(profile.title, CELL_LENGTH)}"] if profile.title else []
     lines = [f"Table {name}" + ("" if strict else f" ({', '.join(facts)})") + ", with columns:"]
     # A column in doubt is text for now, but is settled before any step uses it.
@@ -70,7 +71,8 @@ def _summary(column: ColumnProfile) -> str:
     parts: list[str] = [column.type]
     if column.type == "text":
         every = column.distinct <= FEW_VALUES
-        values = column.common if every else column.common[:2]
+        short = all(len(value) <= VALUE_LENGTH // 2 for value in column.common[:2])
+        values = column.common if every else column.common[: 2 if short else 1]
         listed = ", ".join(_quoted(value, VALUE_LENGTH) for value in values)
         parts.append(f"one of {listed}" if every else f"{column.distinct} values such as {listed}")
     elif column.low is not None:

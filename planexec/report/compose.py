@@ -9,7 +9,7 @@ from planexec.llm.prompt import Model, prompt
 from planexec.report.results import Source
 
 MAX_TOKENS = 2000
-CELL_EXAMPLES = 6
+CELL_EXAMPLES = 16
 
 
 def compose(
@@ -27,7 +27,7 @@ def compose(
 
 def _examples(sources: Mapping[str, Source], strict: bool) -> Iterator[tuple[str, str]]:
     """References that work in this very report: a model copies those better than it reads rules."""
-    cells, rows = [], []
+    cells, rows, tables, numbers = [], [], [], []
     for name, source in reversed(list(sources.items())):
         if source.kind in ("chart", "think"):
             continue
@@ -36,23 +36,24 @@ def _examples(sources: Mapping[str, Source], strict: bool) -> Iterator[tuple[str
         if first is None:
             continue
         row = first.to_pylist()[0]
-        label, last = first.column_names[0], first.column_names[-1]
+        label, *others = first.column_names
         if not several:
             cells += [f"{name}.{_name(column)}" for column in row]
-        elif not strict and label != last and row[label] is not None:
+            numbers += [f"{name}.{_name(f.name)}" for f in first.schema if f.type == "double"]
+            continue
+        tables.append(name)
+        if not strict and others and row[label] is not None:
             value = json.dumps(row[label], ensure_ascii=False, default=str)
-            rows.append(f"{name}[{_name(label)}={value}].{_name(last)}")
-    for cell in cells[:CELL_EXAMPLES]:
-        yield f"{{{{ {cell} }}}}", "is that value of a one-row table."
-    for cell in rows[:1]:
-        yield f"{{{{ {cell} }}}}", "is a value from the row that matches."
-    if sources:
-        yield (
-            f"{{{{ {list(sources)[-1]} }}}}",
-            "on a line of its own places a whole table or chart.",
-        )
-    if cells or rows:
-        yield ":,.2f or :.1%", "before the closing braces formats a number."
+            rows.append(f"{name}[{_name(label)}={value}].{_name(others[0])}")
+    wholes = [name for name, source in sources.items() if source.kind in ("chart", "think")]
+    for names, meaning in (
+        (cells[:CELL_EXAMPLES], "Values"),
+        (rows[:1], "A value from one row"),
+        ([*wholes, *tables[:1]], "A whole table, chart or text, on a line of its own"),
+        ([f"{number}:,.2f" for number in numbers[:1]], "With a format"),
+    ):
+        if names:
+            yield " ".join(f"{{{{ {name} }}}}" for name in names), meaning
 
 
 def _name(column: str) -> str:

@@ -18,6 +18,9 @@ def write(
     """The code, or a question that the model needs answered first."""
     kind = KINDS[brief.step.kind]
     languages = kind.languages
+    # A model that has failed to mend its own code tends to copy it out again.
+    afresh = tries > 1 and not brief.step.guidance
+    present = "" if afresh else present
     messages = prompt("code", brief=brief, language=languages[0], present=present, lessons=lessons)
     # At zero, a model tends to repeat the code that has just failed.
     temperature = min(1, tries * RETRY_TEMPERATURE)
