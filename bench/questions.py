@@ -74,7 +74,8 @@ def is_right(question: Question, outcome: Outcome) -> bool:
     focused = len(given) <= 2 * len(question.expected) + 1
 
     def holds(name: str, expected: object) -> bool:
-        if name in tagged:
+        # A tag with no figure in it is the format's own placeholder, copied out.
+        if name in tagged and (_number(expected) is None or NUMBER.search(tagged[name])):
             return _same(tagged[name], expected, question.relative_tolerance)
         if _number(expected) is None and not outcome.values:
             words = rf"(?<!not )(?<!\w){re.escape(str(expected))}(?!\w)"

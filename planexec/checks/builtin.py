@@ -2,8 +2,11 @@
 
 import threading
 from collections.abc import Callable
+from functools import partial
 
+from planexec.checks.asked import check_named_columns, check_rounding
 from planexec.checks.cells import check_finite, check_not_empty
+from planexec.checks.conversions import check_conversions
 from planexec.checks.joins import check_joins
 from planexec.checks.pandas_joins import pandas_joins
 from planexec.checks.reading import check_reads_inputs
@@ -26,6 +29,9 @@ def builtin_checks(subject: Subject, sandbox: Sandbox, stop: threading.Event) ->
     checks: list[Callable[[Subject], list[Finding]]] = [check_not_empty]
     if subject.kind in ("sql", "python"):
         checks += [check_reads_inputs, check_typed_data, joins, check_totals]
+        if subject.by_model:
+            conversions = partial(check_conversions, sandbox=sandbox, stop=stop)
+            checks += [conversions, check_named_columns, check_rounding]
     if subject.kind != "think":
         checks.append(check_finite)
     findings = []

@@ -22,6 +22,8 @@ class Subject:
     tables: Tables
     result: Path
     trace: dict[str, Any]
+    asked: str = ""
+    """The step's own instruction, if the code must follow it to the letter."""
 
 
 @dataclass(frozen=True)

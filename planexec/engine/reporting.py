@@ -148,7 +148,8 @@ def _first_draft(job: Job, progress: Progress) -> Draft:
     try:
         if judging:
             found = judging.result()
-            draft["caveat"] = found.caveat or ""
+            all_met = all(assessment.met for assessment in found.criteria)
+            draft["caveat"] = "" if all_met else found.caveat or ""
             for criterion, assessment in zip(draft["criteria"], found.criteria, strict=True):
                 criterion.update(assessment.model_dump())
     except ModelError as error:

@@ -38,6 +38,7 @@ def check(state: StepState, runtime: Runtime[StepJob]) -> Update:
         tables=tables(job),
         result=job.store.artifacts.table(result.content),
         trace=result.trace,
+        asked="" if step.guidance else step.instruction,
     )
     built_in = [] if known or result.state != "new" else builtin_checks(subject, sandbox, job.stop)
     if rejected := next((twin for twin in twins if twin.decided_by and not known), None):

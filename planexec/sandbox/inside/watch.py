@@ -1,4 +1,4 @@
-"""Notes what pandas does silently: rows that a merge repeats or drops, and rows a sum omits."""
+"""Notes what pandas does silently: rows repeated, dropped or not summed, and values blanked."""
 
 import functools
 import inspect
@@ -41,6 +41,24 @@ def install() -> None:
 
     _MergeOperation._reindex_and_concat = merging
     GroupBy.sum = summing
+    pd.to_numeric, pd.to_datetime = _converting(pd.to_numeric), _converting(pd.to_datetime)
+
+
+def _converting(convert: Any) -> Any:
+    @functools.wraps(convert)
+    def converting(*arguments: Any, **options: Any) -> Any:
+        after = convert(*arguments, **options)
+        before = arguments[0] if arguments else None
+        lenient = options.get("errors") == "coerce" and isinstance(before, pd.Series)
+        if lenient and before is not None and (line := _step_line()):
+            lost = before[before.notna().to_numpy() & after.isna().to_numpy()]
+            counts = {"present": int(before.count()), "lost": len(lost)}
+            example = str(next(iter(lost), ""))[:60]
+            column = str(before.name or "")[:60]
+            _note("conversions", {"line": line, "column": column, "example": example} | counts)
+        return after
+
+    return converting
 
 
 def _step_line() -> int | None:

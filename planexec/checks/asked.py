@@ -1,0 +1,56 @@
+"""Checks of a model's code against what its instruction plainly says."""
+
+import re
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from planexec.checks.columns import columns_used
+from planexec.checks.subject import Fault, Finding, Subject, counted, finding
+
+ROWS_READ = 1000
+COUNTS = {"one": 1, "two": 2, "three": 3, "four": 4, "一": 1, "两": 2, "二": 2, "三": 3, "四": 4}
+COUNT = rf"(\d\d?|{'|'.join(COUNTS)})"
+DECIMALS = re.compile(rf"\bto {COUNT} decimal|{COUNT} ?位小数|小数点后 ?{COUNT} ?位", re.IGNORECASE)
+WHOLE = re.compile(r"nearest (whole|integer)|取整", re.IGNORECASE)
+NEGATED = re.compile(r"\b(not|n't|never|without) round|不要?(四舍五入|保留|取整)", re.IGNORECASE)
+QUOTED = re.compile(r"""(?=["'`“「]([^"'`”」\n]+)["'`”」])""")
+
+
+def check_rounding(subject: Subject) -> list[Finding]:
+    """One rounded column is enough: the others may be working that is shown beside it."""
+    words = ["".join(found).lower() for found in DECIMALS.findall(subject.asked)]
+    places = [COUNTS.get(word) or int(word) for word in words] + [0] * bool(
+        WHOLE.search(subject.asked)
+    )
+    if not places or NEGATED.search(subject.asked):
+        return []
+    with pq.ParquetFile(subject.result) as file:
+        names = [field.name for field in file.schema_arrow if pa.types.is_floating(field.type)]
+        head = next(file.iter_batches(ROWS_READ, columns=names), None) if names else None
+    if head is None:
+        return []
+    most = max(places)
+    values = [[v for v in column.to_pylist() if v is not None] for column in head.columns]
+    rounded = any(all(abs(round(v, most) - v) < 1e-12 for v in column) for column in values)
+    wanted = counted(most, "decimal place")
+    faults = [] if rounded else [Fault(f"Round each value to {wanted}, with round(value, {most}).")]
+    return [finding("rounded", "The result is rounded as asked", faults, f"It has {wanted}.")]
+
+
+def check_named_columns(subject: Subject) -> list[Finding]:
+    """One is enough: an instruction may also name a column in order to rule it out."""
+    quoted, named, used = set(QUOTED.findall(subject.asked)), set(), set()
+    for table, path in subject.tables.items() if quoted else ():
+        columns = pq.read_schema(path).names
+        named |= quoted.intersection(columns)
+        used |= columns_used(subject.kind, subject.code, table, columns)
+    if not named or not used:
+        return []
+    listed = ", ".join(sorted(named))
+    faults = (
+        []
+        if named & used
+        else [Fault(f"The step names {listed}, but the code uses other columns.")]
+    )
+    return [finding("named_columns", "The code uses a column that the step names", faults, "")]

@@ -1,0 +1,65 @@
+"""A model's slips are mended or refused before anyone sees them."""
+
+import pytest
+
+from planexec.engine.proposals import PlanDraft, Setting, build_plan
+from planexec.errors import Refused
+from planexec.plan.model import Input
+from planexec.steps.mending import mend_python
+from tests.harness import drafted
+
+INPUTS = {"sales_2025": Input(file="Sales 2025.csv"), "unemployement": Input(file="u.csv")}
+COLUMNS = {"sales_2025": ["region", "net"], "unemployement": ["region", "rate"]}
+
+
+def built(step, python=True):
+    draft = PlanDraft.model_validate({"step": step})
+    return build_plan(draft, INPUTS, Setting(COLUMNS, "The task", python))
+
+
+@pytest.mark.parametrize(
+    ("said", "meant"),
+    [("Sales 2025.csv", "sales_2025"), ("net", "sales_2025"), ("unemployment", "unemployement")],
+)
+def test_a_need_with_one_meaning_is_mended(said, meant):
+    assert built([drafted("a", "Add up", [said])]).steps[0].needs == (meant,)
+
+
+@pytest.mark.parametrize("said", ["sales_2024", "region", "profit"])
+def test_a_need_is_never_guessed(said):
+    with pytest.raises(Refused, match=said):
+        built([drafted("a", "Add up", [said])])
+
+
+def test_a_lone_step_with_no_instruction_is_the_task_and_gets_a_usable_name():
+    (step,) = built({"id": "{0}", "title": "Net sales", "kind": "sql", "needs": ["net"]}).steps
+    assert (step.id, step.instruction) == ("net_sales", "The task")
+
+
+def test_only_queries_that_can_be_true_become_checks():
+    checks = [{"sql": "SELECT avg(net) FROM result"}, {"sql": "SELECT count(*) > 0 FROM result"}]
+    (step,) = built([drafted("a", "Add up", ["net"], checks=checks)]).steps
+    assert [check.sql for check in step.checks] == [checks[1]["sql"]]
+
+
+def test_without_confinement_the_planner_gets_sql_only():
+    with pytest.raises(ValueError, match="Use sql"):
+        built([drafted("a", "Fit", ["net"], kind="python")], python=False)
+
+
+@pytest.mark.parametrize(
+    ("code", "needs", "mended"),
+    [
+        ("d = pd.read_csv('x.csv')\nresult = d", ["t"], "d = t.copy()\nresult = d"),
+        ("result = pd.read_csv('in/b.csv')", ["a", "b"], "result = b.copy()"),
+        ("result = df.x.sum()", ["t"], "df = t\nresult = df.x.sum()"),
+        ("m = t.x.sum()\nprint(f'Sum {m}')", ["t"], "m = t.x.sum()\nprint(f'Sum {m}')\nresult = m"),
+        ("result = pd.read_csv('x.csv')", ["a", "b"], None),
+        ("result = pd.read_csv('t.csv', skiprows=2)", ["t"], None),
+        ("result = df.x", ["a", "b"], None),
+        ("m = t.x.sum()\nprint(m * 100)", ["t"], None),
+        ("not python (", ["t"], None),
+    ],
+)
+def test_python_is_mended_only_where_the_slip_has_one_meaning(code, needs, mended):
+    assert mend_python(code, needs) == (mended or code)
