@@ -10,19 +10,24 @@ MAX_TOKENS = 300
 
 
 class Ruling(BaseModel):
-    reason: str
-    verdict: Literal["pass", "fail"]
-
-
-class RulingOnPlan(BaseModel):
-    reason: str
+    # A model asked first for its reason argues itself into a fault; a description comes first.
+    does: str = ""
     verdict: Literal["pass", "fail", "wrong_instruction"]
+    reason: str
 
 
-def judge_result(model: Model, brief: StepBrief, code: str, result: str) -> Ruling | RulingOnPlan:
+def judge_result(model: Model, brief: StepBrief, code: str, result: str) -> Ruling:
     """An instruction that a person wrote or added to is not the judge's to doubt."""
     may_doubt = bool(brief.background) and not brief.step.guidance
     messages = prompt("judge", brief=brief, code=code, result=result, may_doubt_plan=may_doubt)
-    if may_doubt:
-        return model.structured("judge", messages, RulingOnPlan, MAX_TOKENS)
-    return model.structured("judge", messages, Ruling, MAX_TOKENS)
+    shape = Ruling.model_json_schema() | {"required": list(Ruling.model_fields)}
+
+    def offered(ruling: Ruling) -> None:
+        if ruling.verdict not in shape["properties"]["verdict"]["enum"]:
+            raise ValueError('The verdict is "pass" or "fail".')
+
+    if not may_doubt:
+        shape["properties"]["verdict"]["enum"] = ["pass", "fail"]
+    return model.structured(
+        "judge", messages, Ruling, MAX_TOKENS, validate=offered, json_schema=shape
+    )

@@ -16,6 +16,7 @@ from planexec.plan import edits
 from planexec.plan.file import sound_plan
 from planexec.plan.model import Check, Input, Kind, Parameter, Plan, Step, Value
 
+WHOLE_TASK = "(the whole task)"
 NOT_TRUE_OR_FALSE = (exp.Avg, exp.Sum, exp.Count, exp.Round, exp.Star, exp.Div, exp.Sub, exp.Add)
 
 
@@ -190,6 +191,8 @@ def _step(step_id: str, draft: StepDraft, names: _Names) -> Step:
 
 def _edited(old: Step, edit: StepEdit, names: _Names) -> Step:
     fields = edit.model_dump(exclude_none=True)
+    if edit.instruction == WHOLE_TASK:
+        del fields["instruction"]
     if edit.checks is not None:
         fields["checks"] = _checks(edit.checks) or (old.checks if edit.checks else ())
     if edit.needs is not None:

@@ -6,7 +6,7 @@ from planexec.engine.briefing import inputs_text, results_text, wishes
 from planexec.engine.job import Job
 from planexec.engine.planning import setting_of
 from planexec.engine.progress import Progress
-from planexec.engine.proposals import ChangeDraft, apply_change
+from planexec.engine.proposals import WHOLE_TASK, ChangeDraft, apply_change
 from planexec.llm.prompt import Model, prompt
 from planexec.plan.hashing import digest
 from planexec.plan.model import Plan
@@ -49,7 +49,14 @@ def propose_edits(job: Job, model: Model, progress: Progress, change: Change) ->
         inputs=list(plan.inputs),
         python=setting.python,
     )
-    draft = model.structured("planner", messages, ChangeDraft, MAX_TOKENS, validate=applied)
+    shape = ChangeDraft.model_json_schema()
+    shape["$defs"]["StepEdit"]["properties"]["id"]["enum"] = list(plan.by_id)
+    shape["properties"]["edit"]["maxItems"] = len(plan.steps)
+    # Nobody asked for a replan, and a gate is open anyway, so one is not worth many calls.
+    effort = {} if change.asked_by else {"repairs": 0}
+    draft = model.structured(
+        "planner", messages, ChangeDraft, MAX_TOKENS, validate=applied, json_schema=shape, **effort
+    )
     early = "The goal is already met, so the run can finish early. " if draft.finish_early else ""
     return applied(draft), early + draft.reason
 
@@ -88,6 +95,7 @@ def _plan_text(progress: Progress) -> str:
     whole = plan.model_dump(include={"goal", "criteria", "parameters"}, exclude_defaults=True)
     steps = [
         step.model_dump(exclude_defaults=True, exclude={"answers", "review", "edited"})
+        | ({"instruction": WHOLE_TASK} if step.instruction == progress.run.task else {})
         | {"status": progress.steps[step.id].status}
         | ({"written_by": "the analyst"} if step.edited or step.code else {})
         for step in plan.steps

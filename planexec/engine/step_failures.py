@@ -82,7 +82,8 @@ def retry(state: StepState, runtime: Runtime[StepJob]) -> Update:
         result = ledger.get(Result, id=state["result"])
         if result and result.state in ("new", "checked"):
             records.decide(ledger, result, "rejected", "\n".join(failure["evidence"]))
-    lessons = failure["safe_evidence" if job.seen.run.strict else "evidence"]
+    latest = failure["safe_evidence" if job.seen.run.strict else "evidence"]
+    lessons = [*(lesson for lesson in state["lessons"][-2:] if lesson not in latest), *latest]
     return {"failure": None, "result": "", "lessons": lessons}
 
 

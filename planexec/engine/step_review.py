@@ -124,7 +124,8 @@ def _ask_judge(job: StepJob, result: Result) -> Verdict:
     shown = result_text(job.store, "result", result, brief.strict)
     model = job.model(result.step)
     ruling = judge_result(model, brief, result.code, shown)
-    reason = (WRONG_PLAN if ruling.verdict == "wrong_instruction" else "") + ruling.reason
+    said = f"{ruling.does} {ruling.reason}".strip()
+    reason = (WRONG_PLAN if ruling.verdict == "wrong_instruction" else "") + said
     label = "The model's verdict" + (" on the code alone (strict mode)" if brief.strict else "")
     with job.store.write(job.run_id, model.name) as ledger:
         finding = Finding(JUDGE, label, ruling.verdict == "pass", reason, reason)

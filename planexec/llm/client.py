@@ -13,14 +13,13 @@ from planexec.llm.calls import Call, Destination, Message, ModelError, Role
 from planexec.llm.endpoints import Endpoint
 from planexec.llm.exchange import AccountError, Exchange
 from planexec.llm.langsmith import tracing
-from planexec.llm.quirks import Request
+from planexec.llm.quirks import REPAIRS, Request
 from planexec.llm.traffic import forget_providers
 from planexec.settings import Settings
 
 T = TypeVar("T", bound=BaseModel)
 V = TypeVar("V")
 
-REPAIRS = 2
 LONGEST_PROBLEM = 2000
 CONCURRENCY = 16
 HOSTED_TIMEOUT_SECONDS = 300
@@ -106,8 +105,9 @@ class Client:
         validate: Callable[[T], None] | None = None,
         json_schema: dict[str, Any] | None = None,
         temperature: float = 0,
+        repairs: int = REPAIRS,
     ) -> T:
-        """A reply that fits `schema` and passes `validate`, after at most two repairs."""
+        """A reply that fits `schema` and passes `validate`, after at most `repairs` repairs."""
 
         def read(text: str) -> T:
             value = replies.parse(text, schema)
@@ -116,7 +116,7 @@ class Client:
             return value
 
         shape = json_schema or schema.model_json_schema()
-        request = Request(_as_sent(messages), max_tokens, temperature, shape)
+        request = Request(_as_sent(messages), max_tokens, temperature, shape, repairs)
         return self._ask(role, request, read, record, stop, None)
 
     def _ask(
@@ -170,7 +170,7 @@ def _fail_over(exchanges: list[Exchange], request: Request, read: Callable[[str]
 
 def _converse(exchange: Exchange, first: Request, read: Callable[[str], V]) -> V:
     request = first
-    for _ in range(1 + REPAIRS):
+    for _ in range(1 + first.repairs):
         answer = exchange.ask(request)
         problem = None
         try:

@@ -9,6 +9,7 @@ from typing import Any
 from planexec.llm.calls import Message
 from planexec.llm.endpoints import Endpoint
 
+REPAIRS = 2
 REASONING_TOKENS = 16_000
 _REASONING_NAME = re.compile(
     r"^(o\d|gpt-[5-9])|reason|think|qwq|-r1\b|gpt-oss|glm-(4\.[5-9]|[5-9])|deepseek-(flash|v[4-9])"
@@ -28,6 +29,7 @@ class Request:
     max_tokens: int
     temperature: float
     json_schema: dict[str, Any] | None = None
+    repairs: int = REPAIRS
 
 
 @dataclass(frozen=True)

@@ -4,8 +4,10 @@ The mended code is what runs, and what is shown and recorded.
 """
 
 import ast
+import builtins
 import re
 from collections.abc import Sequence
+from difflib import SequenceMatcher
 from pathlib import PurePath
 
 READERS = ("read_csv", "read_excel", "read_parquet", "read_table")
@@ -25,8 +27,9 @@ def mend_python(code: str, needs: Sequence[str]) -> str:
         if table := _table_read(call, needs):
             mended = mended.replace(ast.get_source_segment(code, call) or "", f"{table}.copy()")
     undefined = {name.id for name in names} - assigned - set(needs)
-    for name in USUAL_NAMES:
-        if name in undefined and len(needs) == 1:
+    for name in sorted(undefined):
+        near = name in USUAL_NAMES or SequenceMatcher(None, name, "".join(needs)).ratio() > 0.85
+        if near and len(needs) == 1 and name not in dir(builtins):
             mended = f"{name} = {needs[0]}\n{mended}"
     if "result" not in assigned and (printed := _printed(tree, assigned)):
         values = ", ".join(f'"{name}": {name}' for name in printed)

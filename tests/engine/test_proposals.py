@@ -56,6 +56,11 @@ def test_without_confinement_the_planner_gets_sql_only():
         ("m = t.x.sum()\nprint(f'Sum {m}')", ["t"], "m = t.x.sum()\nprint(f'Sum {m}')\nresult = m"),
         ("result = pd.read_csv('x.csv')", ["a", "b"], None),
         ("result = pd.read_csv('t.csv', skiprows=2)", ["t"], None),
+        (
+            "result = employment.x",
+            ["employement"],
+            "employment = employement\nresult = employment.x",
+        ),
         ("result = df.x", ["a", "b"], None),
         ("m = t.x.sum()\nprint(m * 100)", ["t"], None),
         ("not python (", ["t"], None),
