@@ -3,6 +3,7 @@
 from planexec.checks.builtin import builtin_checks
 from planexec.checks.columns import columns_used
 from planexec.checks.forecast import cautions
+from planexec.checks.headers import check_headers
 from planexec.checks.planned import check_problem, plan_check
 from planexec.checks.subject import Finding, Subject
 
@@ -11,6 +12,7 @@ __all__ = [
     "Subject",
     "builtin_checks",
     "cautions",
+    "check_headers",
     "check_problem",
     "columns_used",
     "plan_check",

@@ -14,6 +14,9 @@ COUNT = rf"(\d\d?|{'|'.join(COUNTS)})"
 DECIMALS = re.compile(rf"\bto {COUNT} decimal|{COUNT} ?位小数|小数点后 ?{COUNT} ?位", re.IGNORECASE)
 WHOLE = re.compile(r"nearest (whole|integer)|取整", re.IGNORECASE)
 NEGATED = re.compile(r"\b(not|n't|never|without) round|不要?(四舍五入|保留|取整)", re.IGNORECASE)
+LITERAL = re.compile(r"'([^'\n]*)'|\"([^\"\n]*)\"")
+WORDY = re.compile(r"([A-Za-z]{2,}[^A-Za-z]+){2}[A-Za-z]{2,}|[\u4e00-\u9fff].*[\u4e00-\u9fff]{4}")
+FIGURE = re.compile(r"\d+(?:\.\d+)?%|\d{1,3}(?:,\d{3})+|\d+\.\d+|\d{5,}|\d+[万亿]")
 QUOTED = re.compile(r"""(?=["'`“「]([^"'`”」\n]+)["'`”」])""")
 
 
@@ -36,6 +39,30 @@ def check_rounding(subject: Subject) -> list[Finding]:
     wanted = counted(most, "decimal place")
     faults = [] if rounded else [Fault(f"Round each value to {wanted}, with round(value, {most}).")]
     return [finding("rounded", "The result is rounded as asked", faults, f"It has {wanted}.")]
+
+
+def check_claims(subject: Subject) -> list[Finding]:
+    """A sentence typed into the code would carry its figures into the report as a result cell."""
+    sentences = ["".join(text) for text in LITERAL.findall(subject.code)]
+    sentences = [text for text in sentences if WORDY.search(text) and FIGURE.search(text)]
+    allowed = set(FIGURE.findall(subject.instruction))
+    if not (sentences := [text for text in sentences if set(FIGURE.findall(text)) - allowed]):
+        return []
+    with pq.ParquetFile(subject.result) as file:
+        head = next(file.iter_batches(ROWS_READ), None)
+    cells = str([column.to_pylist() for column in head.columns]) if head else ""
+    faults = [
+        Fault(f"The code types in the sentence “{text}”. Compute each figure as a column.")
+        for text in sentences
+        if text in cells and not _compared(text, subject.code)
+    ]
+    return [finding("claims", "No figure is typed into a sentence", faults, "")] if faults else []
+
+
+def _compared(text: str, code: str) -> bool:
+    return bool(
+        re.search(rf"(==|WHERE[^;]*(=|IN\b[^)]*|LIKE))\s*['\"]{re.escape(text)}", code, re.I)
+    )
 
 
 def check_named_columns(subject: Subject) -> list[Finding]:

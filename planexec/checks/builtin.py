@@ -4,7 +4,7 @@ import threading
 from collections.abc import Callable
 from functools import partial
 
-from planexec.checks.asked import check_named_columns, check_rounding
+from planexec.checks.asked import check_claims, check_named_columns, check_rounding
 from planexec.checks.cells import check_finite, check_not_empty
 from planexec.checks.conversions import check_conversions
 from planexec.checks.joins import check_joins
@@ -31,7 +31,7 @@ def builtin_checks(subject: Subject, sandbox: Sandbox, stop: threading.Event) ->
         checks += [check_reads_inputs, check_typed_data, joins, check_totals]
         if subject.by_model:
             conversions = partial(check_conversions, sandbox=sandbox, stop=stop)
-            checks += [conversions, check_named_columns, check_rounding]
+            checks += [conversions, check_claims, check_named_columns, check_rounding]
     if subject.kind != "think":
         checks.append(check_finite)
     findings = []

@@ -144,7 +144,9 @@ def edit(
         plan = runs.load_plan(who, plan_file, _pairs(inputs, "--input"), current)
         plan = carry_decisions(current, plan) if current else plan
         print_preview(runs.preview(who, run_id, plan), as_json and dry_run, err=not dry_run)
-        return plan, progress.run.revision if base is None else base
+        return plan, runs.base_of(
+            who, run_id, plan_file
+        ) or progress.run.revision if base is None else base
 
     if dry_run:
         revised(person())

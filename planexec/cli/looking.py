@@ -29,7 +29,7 @@ def show(run_id: str, as_plan: bool, as_record: bool, as_json: bool) -> None:
     elif not as_plan:
         print_run(who, view, as_json)
     elif view.progress.revision:
-        text = dump_plan(view.progress.plan)
+        text = f"# Run {run_id}, revision {view.run.revision}\n{dump_plan(view.progress.plan)}"
         click.echo(json.dumps({"plan": text}) if as_json else text)
     else:
         raise Refused("This run has no plan yet.")

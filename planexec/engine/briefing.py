@@ -54,7 +54,7 @@ def wishes(store: Store, progress: Progress) -> list[str]:
         revision = parents.get(revision.parent or 0)
     said = [change.text for change in applied if change.proposal in plans]
     for step in progress.plan.steps:
-        own = (step.instruction,) if step.edited else ()
+        own = (step.instruction,) if step.edited and progress.run.task else ()
         said += [f"in step {step.id}: {words}" for words in (*own, *step.guidance)]
     return said
 

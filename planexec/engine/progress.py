@@ -95,8 +95,9 @@ class Progress:
         """Covers what a report's text depends on."""
         plan = self.plan
         contents = {name: result.content for name, result in self.results.items()}
-        kinds = {step.id: step.kind for step in plan.steps}
-        return digest(plan.goal, plan.criteria, plan.report, plan.values, contents, kinds)
+        asks = {step.id: (step.kind, step.instruction) for step in plan.steps}
+        words = (plan.goal, plan.criteria, plan.assumptions, plan.report)
+        return digest(words, plan.values, contents, asks)
 
     @cached_property
     def report_key(self) -> str:

@@ -201,7 +201,8 @@ def _edited(old: Step, edit: StepEdit, names: _Names) -> Step:
         fields.get(name, getattr(old, name)) != getattr(old, name)
         for name in ("instruction", "kind")
     ):
-        fields = {"instruction": old.instruction or old.label} | fields | {"code": ""}
+        fields = {"instruction": old.instruction or old.label} | fields
+        fields |= {"code": "", "guidance": edits.outranked(old.guidance)}
     return _workable(old.replace(**fields), names.python)
 
 

@@ -53,7 +53,8 @@ def weigh_failure(state: StepState, runtime: Runtime[StepJob]) -> Update:
             records.want_replan(ledger, job.now.basis, why)
 
     choice = None
-    if columns and not step.code:
+    # A name that is not in the code came from the data, and guidance goes to the model.
+    if columns and not step.code and failure["column"] in state["code"]:
         text = f"There is no column “{failure['column']}”. Which one is meant?"
         choice = Choice(
             text=text, options=columns, topic=Topic(kind="column", name=failure["column"])

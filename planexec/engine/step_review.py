@@ -2,7 +2,7 @@
 
 from langgraph.runtime import Runtime
 
-from planexec.checks import Finding, Subject, builtin_checks, plan_check
+from planexec.checks import Finding, Subject, builtin_checks, check_headers, plan_check
 from planexec.checks.judge import judge_result
 from planexec.engine import budgets, records
 from planexec.engine.briefing import result_text, step_brief
@@ -41,6 +41,8 @@ def check(state: StepState, runtime: Runtime[StepJob]) -> Update:
         asked="" if step.guidance else step.instruction,
     )
     built_in = [] if known or result.state != "new" else builtin_checks(subject, sandbox, job.stop)
+    if built_in and run.strict and job.services.client.configured:
+        built_in += check_headers(subject)
     if rejected := next((twin for twin in twins if twin.decided_by and not known), None):
         why = f"It is the same as the result that {rejected.decided_by} rejected: {rejected.reason}"
         built_in.append(

@@ -9,6 +9,7 @@ from planexec.plan.file import sound_plan
 from planexec.plan.model import RESERVED, Plan, Step
 from planexec.plan.references import referenced_names
 
+REWRITTEN = "The instruction is newer than the notes above; where they disagree, follow it."
 # Words that cannot name a table in SQL without quotes.
 SQL_WORDS = frozenset(
     re.findall(
@@ -46,9 +47,9 @@ def step_of(plan: Plan, step_id: str) -> Step:
 def with_steps(plan: Plan, steps: Iterable[Step], **fields: object) -> Plan:
     """Replace the steps, and keep a given report in line with them."""
     steps = tuple(steps)
-    report = plan.report
-    if referenced_names(report) & (plan.by_id.keys() - {step.id for step in steps}):
-        report = ""
+    gone = plan.by_id.keys() - {step.id for step in steps}
+    lines = re.findall(r"(?:\{\{.*?\}\}|[^\n])*\n?", plan.report, re.DOTALL)
+    report = "".join(line for line in lines if not referenced_names(line) & gone).strip()
     needed = {need for step in steps if step.kind != "chart" for need in step.needs}
     for step in steps:
         if report and step.id not in plan.by_id and step.id not in needed:
@@ -101,15 +102,30 @@ def guide(plan: Plan, step_id: str, guidance: str) -> Plan:
     )
 
 
-def mark_edited(old: Plan, new: Plan) -> Plan:
-    """Note which instructions a person has just written."""
+def as_edited(old: Plan | None, new: Plan) -> Plan:
+    """A person's plan, with what follows from how it differs from the one before."""
+    earlier, inputs = (old.by_id, old.inputs) if old else ({}, new.inputs)
+    new_data = {n for n, given in new.inputs.items() if inputs.get(n, given).source != given.source}
 
-    def marked(step: Step) -> Step:
-        before = old.by_id.get(step.id)
-        same = before is not None and before.instruction == step.instruction
-        return step.replace(edited=before.edited if before and same else bool(step.instruction))
+    def noted(step: Step) -> Step:
+        before = earlier.get(step.id)
+        if before and step.answers and new_data.intersection(new.upstream(step.id)):
+            step = step.replace(answers={})  # They were about the old data.
+        if before and before.instruction == step.instruction:
+            return step.replace(edited=before.edited)
+        guidance = (
+            outranked(step.guidance)
+            if before and before.guidance == step.guidance
+            else step.guidance
+        )
+        return step.replace(edited=bool(step.instruction), guidance=guidance)
 
-    return new.replace(steps=[marked(step) for step in new.steps])
+    return new.replace(steps=[noted(step) for step in new.steps])
+
+
+def outranked(guidance: tuple[str, ...]) -> tuple[str, ...]:
+    """Guidance still holds under a new instruction, except where the two disagree."""
+    return (*(note for note in guidance if note != REWRITTEN), REWRITTEN) if guidance else ()
 
 
 def carry_decisions(old: Plan, new: Plan) -> Plan:

@@ -1,5 +1,6 @@
 """Plans as YAML text."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -13,6 +14,7 @@ from planexec.plan.model import Plan
 MAX_PLAN_BYTES = 5_000_000
 MAX_PLAN_VALUES = 200_000
 PROBLEMS_SHOWN = 5
+PLAIN_SCALAR = re.compile(r"true|false|[-+]?((0|[1-9][\d_]*)|\d[\d_]*\.\d*(e.*)?|\.\w+)", re.I)
 WORDING = {
     "extra_forbidden": "there is no such field; check its spelling",
     "missing": "this field is missing",
@@ -34,6 +36,12 @@ class _Loader(yaml.SafeLoader):
                     )
                 seen.add(key.value)
         return super().construct_mapping(node, deep)
+
+    def resolve(self, kind: Any, value: Any, implicit: Any) -> Any:
+        # YAML 1.1 reads the store 00123 as 83, the country NO as false, and 12:30 as 750.
+        tag = super().resolve(kind, value, implicit)
+        guessed = tag.endswith((":bool", ":int", ":float")) and not PLAIN_SCALAR.fullmatch(value)
+        return self.DEFAULT_SCALAR_TAG if guessed else tag
 
     def construct_scalar(self, node: yaml.ScalarNode | yaml.MappingNode) -> Any:
         # JSON writers escape an emoji as two halves, which YAML does not join. A lone half raises.

@@ -71,9 +71,11 @@ class Parameter(Frozen):
     def _from_bare_value(cls, given: Any) -> Any:
         return given if isinstance(given, dict | cls) else {"value": given}
 
-    @field_validator("value", mode="before")
+    @field_validator("value", "options", mode="before")
     @classmethod
     def _date_as_text(cls, given: Any) -> Any:
+        if isinstance(given, list):
+            return [cls._date_as_text(option) for option in given]
         return given.isoformat() if isinstance(given, date) else given
 
     @model_validator(mode="after")
@@ -118,12 +120,19 @@ class Step(Frozen):
     edited: bool = False
     """A person wrote the instruction, so it outranks the task."""
 
+    @model_validator(mode="before")
+    @classmethod
+    def _without_blanks(cls, given: Any) -> Any:
+        return (
+            {k: v for k, v in given.items() if v is not None} if isinstance(given, dict) else given
+        )
+
     @field_validator("code", mode="before")
     @classmethod
     def _spec_as_text(cls, given: Any) -> Any:
         if isinstance(given, dict):
             return yaml.safe_dump(given, allow_unicode=True, sort_keys=False)
-        return "" if given is None else given
+        return given
 
     @field_validator("needs")
     @classmethod

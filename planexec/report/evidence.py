@@ -21,6 +21,7 @@ NOT_THIS_ROW = "It does not match the row named here."
 NO_ROW = "It matches no single result, and the sentence does not name one row of a table."
 FROM_A_MODEL = "A model wrote this number; no code computed it."
 
+_RATE = re.compile(r"rate|pct|percent|share|margin|率|比", re.IGNORECASE)
 _ROWS = re.compile(
     r" (?:\w+ )?(?:rows|records|entries|results|groups|items|lines|categories)\b| ?[行条项个种类]"
 )
@@ -108,7 +109,10 @@ class Evidence:
         """A parameter or a number in the task. Neither can stand in for a row's own value."""
         around = (claim.before + claim.after).lower()
         for name, value in self._parameters.items():
-            if owned and not any(word in around for word in _words(name)):
+            named = any(word in around for word in _words(name))
+            # A count that happens to be 12 is no source for 12%.
+            by_chance = claim.numeral.percent and isinstance(value, int) and not _RATE.search(name)
+            if (owned or by_chance) and not named:
                 continue
             if any(claim.states(*reading) for reading in numbers_in(value, name)):
                 return parameter_figure(name, value, text)

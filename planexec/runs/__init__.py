@@ -1,7 +1,7 @@
 """What a person can do and see. The pages and the command line call nothing below this."""
 
 from planexec.runs.answering import answer, open_gate
-from planexec.runs.editing import ask_for_change, edit, undo, undo_target
+from planexec.runs.editing import ask_for_change, base_of, edit, undo, undo_target
 from planexec.runs.files import (
     StoredFile,
     add_file,
@@ -52,6 +52,7 @@ __all__ = [
     "answer",
     "as_the_model_sees",
     "ask_for_change",
+    "base_of",
     "cancel",
     "disclosure",
     "edit",

@@ -58,11 +58,11 @@ def _act(ledger: Ledger, progress: Progress, question: Question, given: Answer) 
 def _override(ledger: Ledger, result: Result, plan_checks: set[str], reason: str) -> None:
     verdicts = ledger.all(Verdict, result=result.id)
     failed = [v for v in verdicts if not v.holds and (v.source != "plan" or v.check in plan_checks)]
-    if not failed:
+    if result.by_model and not any(verdict.source == "model" for verdict in verdicts):
         unjudged = Verdict(result=result.id, check="judge", source="model", passed=False)
-        unjudged.label = "The model's verdict"
-        unjudged.evidence = unjudged.safe_evidence = "No verdict could be had."
-        failed = [ledger.add(unjudged)]
+        unjudged.label = "The model's verdict, which was not given"
+        unjudged.evidence = unjudged.safe_evidence = "It was accepted without one."
+        failed.append(ledger.add(unjudged))
     for verdict in failed:
         verdict.overridden_by, verdict.reason = ledger.actor, reason
         ledger.record(

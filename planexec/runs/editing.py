@@ -1,11 +1,14 @@
 """Changing a run's plan, at any time."""
 
+import re
 import secrets
+from pathlib import Path
 
+from planexec.engine import records
 from planexec.engine.progress import current_revision, measure
 from planexec.errors import Refused
 from planexec.plan.diff import diff
-from planexec.plan.edits import mark_edited
+from planexec.plan.edits import as_edited
 from planexec.plan.model import Plan
 from planexec.runs.acting import acting, expect_revision, revise_own
 from planexec.runs.privacy import has_model
@@ -21,15 +24,27 @@ def edit(who: Person, run_id: str, plan: Plan, base: int, reason: str = "") -> N
         expect_revision(ledger, base)
         before = current_revision(ledger)
         needs_model(who, plan, before.plan if before else None)
+        plan = as_edited(before.plan if before else None, plan)
         if before:
-            plan = mark_edited(before.plan, plan)
             if plan.digest == before.plan.digest:
                 return
             headings = [difference.heading for difference in diff(before.plan, plan)]
             more = f" and {len(headings) - 3} more" if len(headings) > 3 else ""
             reason = reason or "; ".join(headings[:3]) + more
+            _unskip_rechecked(ledger, plan)
         _reopen(ledger)
         revise_own(ledger, plan, reason or "From a plan file")
+
+
+def base_of(who: Person, run_id: str, plan_file: Path) -> int | None:
+    """The revision that `show --plan` printed this file from, if someone else has edited since."""
+    if not (
+        found := re.search(rf"# Run {run_id}, revision (\d+)".encode(), plan_file.read_bytes())
+    ):
+        return None
+    with who.store.read(run_id) as ledger:
+        theirs = ledger.all(Revision, Revision.number > int(found[1]), Revision.author != who.name)
+    return int(found[1]) if theirs else None
 
 
 def undo_target(who: Person, run_id: str) -> Plan:
@@ -59,6 +74,13 @@ def ask_for_change(who: Person, run_id: str, words: str) -> None:
         _reopen(ledger)
         change = ledger.add(Change(id=secrets.token_hex(6), asked_by=who.name, text=words))
         ledger.record("change_asked", change=change.id, text=words)
+
+
+def _unskip_rechecked(ledger: Ledger, plan: Plan) -> None:
+    """Checks are not in a step's key, so a skip would outlast the check that led to it."""
+    for name, now in measure(ledger).steps.items():
+        if now.key and now.skipped and plan.by_id.get(name, now.step).checks != now.step.checks:
+            records.track(ledger, now).skipped = ""
 
 
 def _parent(ledger: Ledger) -> Revision:

@@ -1,6 +1,7 @@
 """Taking in the analyst's files: each is stored once, and parsed once for each reading."""
 
 import glob
+import os
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO, NamedTuple
@@ -123,10 +124,11 @@ def load_plan(
 
 def _find(folder: Path, pattern: str) -> tuple[list[Path], bool]:
     """The files that a path or glob names, and whether it was a glob."""
-    path = folder / Path(pattern).expanduser()
+    pattern = os.path.expanduser(pattern)  # noqa: PTH111  (pathlib raises on ~name.csv)
+    path = folder / pattern
     if path.exists():
         return [path], False
-    names = glob.glob(str(Path(pattern).expanduser()), root_dir=folder, recursive=True)  # noqa: PTH207
+    names = glob.glob(pattern, root_dir=folder, recursive=True)  # noqa: PTH207
     # Excel keeps a lock file, ~$name, beside a workbook that is open.
     found = [folder / name for name in sorted(names) if not Path(name).name.startswith("~$")]
     return [path for path in found if path.is_file()], True

@@ -91,6 +91,9 @@ def _limits(ledger: Ledger, progress: Progress, stored: Report) -> Iterator[Limi
         yield Limit("The model's own knowledge, not evidence", ", ".join(prose), serious=False)
     for assumption in plan.assumptions:
         yield Limit("Assumed", assumption, serious=False)
+    for step in steps.values():
+        for question, answer in step.answers.items():
+            yield Limit("Decided", f"{question} {answer}", serious=False)
     used = {need for step in steps.values() for need in step.needs}
     for name, source in progress.sources.items():
         profile, repeats = source.profile, plan.inputs[name].reading.repeats

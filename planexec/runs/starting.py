@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from planexec.engine import budgets, records
 from planexec.errors import Refused
+from planexec.plan.edits import as_edited
 from planexec.plan.model import Input, Plan, Review
 from planexec.runs.privacy import has_model
 from planexec.runs.workspace import Person
@@ -36,6 +37,7 @@ def start_task(who: Person, task: str, inputs: Mapping[str, Input], options: Opt
 def start_plan(who: Person, plan: Plan, options: Options) -> str:
     """`plan` is one that `load_plan` returned."""
     needs_model(who, plan)
+    plan = as_edited(None, plan)
     return _start(who, "", {}, options, plan.replace(review=options.review or plan.review))
 
 

@@ -25,6 +25,8 @@ EXTRACTED = r"result = pd.to_numeric(t.cases.str.extract(r'(\d+)')[0], errors='c
         ("sql", "SELECT avg(deaths) FROM t", "求平均值，保留一位小数", ["rounded"]),
         ("sql", "SELECT round(avg(deaths), 2), avg(deaths) FROM t", "To 2 decimals", []),
         ("sql", "SELECT avg(deaths) FROM t", "Do not round to 2 decimals yet", []),
+        ("sql", "SELECT 'Beds grew 45% to 987,654', sum(beds) FROM t", "Add up", ["claims"]),
+        ("sql", "SELECT 'Beds in the top 10%', sum(beds) FROM t", "Add up the top 10%", []),
         ("sql", "SELECT sum(beds) FROM t", 'Add up "deaths"', ["named_columns"]),
         ("sql", "SELECT sum(beds) FROM t", "Add up 'beds', not 'deaths'", []),
         ("python", "result = t.beds.sum()", "The ward's total of 'deaths'", ["named_columns"]),

@@ -148,6 +148,8 @@ def test_a_replan_may_finish_early_but_not_touch_finished_steps(ann, script):
     early = {"reason": "It is answered.", "finish_early": True}
     script.replies |= {"code": BROKEN, "change": [meddling, early]}
     ann.execute([GIVEN | {"id": "other"}, WRITTEN])
+    assert ann.gate().question.kind == "error" and "is finished" in ann.view.change_note
+    ann.execute([GIVEN | {"id": "other"}, WRITTEN])
     assert ann.gate("plan").question.weakens
     assert (ann.answer("approve", kind="plan"), ann.statuses) == ("done", {"other": "done"})
 
