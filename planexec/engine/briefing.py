@@ -7,7 +7,7 @@ from planexec.llm.tables import describe_input, describe_result
 from planexec.store import Store
 from planexec.store.rows import Change, Result, Revision
 
-INSTRUCTION_LENGTH = 500
+INSTRUCTION_LENGTH = 2000
 ROWS_FOR_CODE = 5
 ROWS_FOR_SUPPORT = 12
 ROWS_FOR_READING = 30
@@ -36,9 +36,7 @@ def results_text(store: Store, progress: Progress) -> str:
         rows = ROWS_FOR_READING if name in final else ROWS_FOR_SUPPORT
         what = {"chart": "a chart: ", "think": "a model's prose, not evidence: "}.get(step.kind, "")
         table = result_text(store, name, result, progress.run.strict, rows)
-        asked = (
-            "" if step.instruction == progress.run.task else step.instruction[:INSTRUCTION_LENGTH]
-        )
+        asked = step.instruction.removeprefix(progress.run.task).strip()[:INSTRUCTION_LENGTH]
         parts.append(f"Step {name} ({what}{asked or step.label})\n{table}")
     return "\n\n".join(parts)
 

@@ -92,7 +92,8 @@ def build_plan(draft: PlanDraft, inputs: Mapping[str, Input], setting: Setting) 
     drafts: list[StepDraft] = draft.step if isinstance(draft.step, list) else [draft.step]
     if len(drafts) == 1 and not drafts[0].instruction:
         # Nothing is lost in paraphrase, and no tokens are spent on one.
-        drafts = [drafts[0].model_copy(update={"instruction": setting.task})]
+        whole = "\n".join((setting.task, *filter(None, draft.assumptions)))
+        drafts = [drafts[0].model_copy(update={"instruction": whole})]
     names = _Names(inputs, setting, (), parameters, drafts)
     with sound_plan():
         steps = [_step(new, step, names) for new, step in names.added]

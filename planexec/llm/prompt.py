@@ -43,7 +43,7 @@ class StepBrief:
     @property
     def background(self) -> str:
         """The task, unless the step is the task, or a person's own instruction outranks it."""
-        return "" if self.step.edited or self.step.instruction == self.task else self.task
+        return "" if self.step.edited or self.step.instruction.startswith(self.task) else self.task
 
 
 def prompt(name: str, **variables: object) -> list[Message]:

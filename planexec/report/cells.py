@@ -14,7 +14,7 @@ from planexec.report.values import as_number
 
 _IS = (
     r"(?: (?:was|were|is|are|of|at|reached|total+ed|came to|stood at))?"
-    r"[:为是达到]{0,2} ?(?:about |约)?"
+    r"(?: ?=)?[:为是达到]{0,2} ?(?:about |约)?"
 )
 _EARLIER = re.compile(r"\b(?:last|prior|previous\w*|before|ago|earlier|20\d\d)\b|[去上]年|上[月期]")
 
@@ -79,8 +79,8 @@ def _calls(claim: Claim, header: str, name: str) -> bool:
     """Whether the figure is called by this column's name: "revenue was 100", "12 orders"."""
     if header:
         return label_key(re.sub(r"\(.*", "", header)) == name
-    word = re.escape(name)
-    before = re.search(rf"(?<![a-z]){word}{_IS}$", claim.before.lower())
+    word = "[ _]".join(map(re.escape, re.split("[ _]", name)))
+    before = re.search(rf"(?<![a-z]){word}(?:{_IS}|\[)$", claim.before.lower())
     after = not claim.numeral.percent and re.match(rf" {word}\b(?! per| each)", claim.after.lower())
     return bool(before or after)
 

@@ -45,8 +45,14 @@ RIGHT = [
 WRONG = [
     ("not_empty", "SELECT * FROM sales WHERE region = 'north'"),
     ("not_empty", "SELECT sum(amount) FROM sales WHERE false"),
-    ("not_empty", "SELECT region, sum(try_cast(product AS INT)) AS amount FROM sales GROUP BY 1"),
-    ("not_empty", "result = sales.assign(n=pd.to_numeric(sales.region, errors='coerce'))"),
+    (
+        "not_empty conversions",
+        "SELECT region, sum(try_cast(product AS INT)) AS amount FROM sales GROUP BY 1",
+    ),
+    (
+        "not_empty conversions",
+        "result = sales.assign(n=pd.to_numeric(sales.region, errors='coerce'))",
+    ),
     ("finite", "SELECT amount / (month - 1) FROM sales"),
     ("finite", "result = sales.amount / 0"),
     ("reads_inputs", "SELECT 1 AS sales"),
@@ -85,7 +91,7 @@ def test_a_right_step_passes(failures, code):
 
 @pytest.mark.parametrize(("check", "code"), WRONG)
 def test_a_wrong_step_fails_the_check_that_is_meant_for_it(failures, check, code):
-    assert failures(code).keys() == {check}
+    assert failures(code).keys() == set(check.split())
 
 
 @pytest.mark.parametrize(

@@ -13,7 +13,7 @@ COLUMNS = {"sales_2025": ["region", "net"], "unemployement": ["region", "rate"]}
 
 
 def built(step, python=True):
-    draft = PlanDraft.model_validate({"step": step})
+    draft = PlanDraft.model_validate({"step": step, "assumptions": ["Net is meant."]})
     return build_plan(draft, INPUTS, Setting(COLUMNS, "The task", python))
 
 
@@ -33,7 +33,7 @@ def test_a_need_is_never_guessed(said):
 
 def test_a_lone_step_with_no_instruction_is_the_task_and_gets_a_usable_name():
     (step,) = built({"id": "{0}", "title": "Net sales", "kind": "sql", "needs": ["net"]}).steps
-    assert (step.id, step.instruction) == ("net_sales", "The task")
+    assert (step.id, step.instruction) == ("net_sales", "The task\nNet is meant.")
 
 
 def test_only_queries_that_can_be_true_become_checks():

@@ -165,3 +165,9 @@ def test_any_text_can_be_traced_without_losing_a_character(check):
     )
     shown = ["".join(span.text for span in block.spans) for block in check(text).blocks]
     assert shown == text.split("\n\n")
+
+
+def test_a_column_called_by_its_own_spelling_vouches_only_for_its_own_value(source):
+    sources = {"stats": source({"score_mean": [0.25], "score_std": [0.5]})}
+    text = "score_mean[0.25] score_std[0.25], and score_std = 0.5, score_mean = 0.5"
+    assert render(text, sources, {}, "").unverified == ["0.25", "0.5"]
