@@ -20,7 +20,8 @@ def judge_result(model: Model, brief: StepBrief, code: str, result: str) -> Ruli
     """An instruction that a person wrote or added to is not the judge's to doubt."""
     may_doubt = bool(brief.background) and not brief.step.guidance
     messages = prompt("judge", brief=brief, code=code, result=result, may_doubt_plan=may_doubt)
-    shape = Ruling.model_json_schema() | {"required": list(Ruling.model_fields)}
+    shape = Ruling.model_json_schema()
+    shape["required"] = list(Ruling.model_fields)
 
     def offered(ruling: Ruling) -> None:
         if ruling.verdict not in shape["properties"]["verdict"]["enum"]:

@@ -1,0 +1,29 @@
+"""Each `home-*.zip` was written by a release, and is never made again."""
+
+import zipfile
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from planexec import runs
+from tests.harness import Analyst, environment
+
+ANSWERS = {"finished": None, "at the plan gate": "approve", "at a failed check": "accept"}
+
+
+@pytest.mark.parametrize(
+    "home", sorted(Path(__file__).parent.glob("home-*.zip")), ids=lambda p: p.stem
+)
+def test_a_released_home_opens_whole_and_its_waiting_runs_go_on(tmp_path, home):
+    with zipfile.ZipFile(home) as archive:
+        archive.extractall(tmp_path)
+    with closing(Analyst(tmp_path, environment(tmp_path))) as analyst:
+        stored = {run.goal: run.id for run in runs.history(analyst.who)}
+        for goal, answer in ANSWERS.items():
+            analyst.run = stored[goal]
+            if answer:
+                analyst.answer(answer, "It will do")
+            assert analyst.report.text.startswith("Net sales were 240.")
+            assert set(analyst.executions.values()) == {1}
+            assert runs.record(analyst.who, analyst.run)[1] is None
