@@ -48,9 +48,13 @@ def plan(state: Any, runtime: Runtime[Job]) -> Update:
         python=setting.python,
         may_ask=may_ask,
     )
-    shape = PlanDraft.model_json_schema() | {
-        "required": ["goal", "step", "assumptions", "criteria"]
-    }
+    shape = PlanDraft.model_json_schema()
+    shape["required"] = ["goal", "step", "assumptions", "criteria"]
+    if inputs:
+        shape["$defs"]["LoneStep"]["properties"]["needs"] |= {
+            "items": {"type": "string", "enum": list(inputs)},
+            "maxItems": len(inputs),
+        }
     model = job.model()
     try:
         with job.about(PLANNING):
