@@ -2,6 +2,7 @@ import streamlit as st
 
 from planexec import runs
 from planexec.runs import defaults
+from planexec.ui.connections import show_connections
 from planexec.ui.models import connection_form
 from planexec.ui.session import me
 from planexec.ui.text import plain
@@ -10,6 +11,7 @@ settings = me().workspace.settings
 with st.container(horizontal_alignment="center"), st.container(width=900):
     st.title("Settings", anchor=False)
     connection_form(settings)
+    show_connections()
 
     st.header("New runs", anchor=False)
     with st.form("defaults"):

@@ -6,7 +6,7 @@ import sys
 
 import click
 
-from planexec.cli import driving, looking, serving
+from planexec.cli import driving, exporting, keeping, library, looking, reusing, serving, teams
 from planexec.cli.inspect import inspect
 from planexec.cli.terminal import safe
 from planexec.errors import Refused, StorageError
@@ -30,8 +30,10 @@ def planexec(context: click.Context, port: int | None) -> None:
         serving.serve(port)
 
 
-for command in (*driving.COMMANDS, *looking.COMMANDS, inspect):
-    planexec.add_command(command)
+for module in (driving, looking, reusing, exporting, library, keeping, teams):
+    for command in module.COMMANDS:
+        planexec.add_command(command)
+planexec.add_command(inspect)
 
 
 def main() -> None:

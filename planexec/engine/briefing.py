@@ -4,6 +4,7 @@ from planexec.engine.job import StepJob
 from planexec.engine.progress import Progress
 from planexec.llm.prompt import StepBrief
 from planexec.llm.tables import describe_input, describe_result
+from planexec.plan.model import EVIDENCE
 from planexec.store import Store
 from planexec.store.rows import Change, Result, Revision
 
@@ -28,11 +29,13 @@ def inputs_text(progress: Progress) -> str:
 
 
 def results_text(store: Store, progress: Progress) -> str:
-    """Every finished result: more of the final ones, less of those that led to them."""
+    """Every finished result but facts: more of the final ones, less of those that led to them."""
     final = {step.id for step in progress.final_steps if step.kind != "chart"}
     parts = []
     for name, result in progress.results.items():
         step = progress.plan.by_id[name]
+        if step.kind in EVIDENCE:
+            continue
         rows = ROWS_FOR_READING if name in final else ROWS_FOR_SUPPORT
         what = {"chart": "a chart: ", "think": "a model's prose, not evidence: "}.get(step.kind, "")
         table = result_text(store, name, result, progress.run.strict, rows)

@@ -97,7 +97,7 @@ class Progress:
         contents = {name: result.content for name, result in self.results.items()}
         asks = {step.id: (step.kind, step.instruction) for step in plan.steps}
         words = (plan.goal, plan.criteria, plan.assumptions, plan.report)
-        return digest(words, plan.values, contents, asks)
+        return digest(words, plan.values, contents, asks, *self.run.report_wishes)
 
     @cached_property
     def report_key(self) -> str:

@@ -8,7 +8,7 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict
 
-Sourced = Literal["reference", "match", "row_count", "parameter", "task", "unverified"]
+Sourced = Literal["reference", "match", "row_count", "parameter", "task", "quote", "unverified"]
 BlockKind = Literal[
     "heading", "paragraph", "list", "item", "quote", "code", "rule", "table", "chart", "prose"
 ]
@@ -48,6 +48,32 @@ class Span(_Stored):
     """The id of the figure that this text is."""
     broken: bool = False
     """Stands in for a reference that could not be resolved."""
+    citation: int | None = None
+    """The number of the citation that this text, such as "[2]", marks."""
+
+
+class Citation(_Stored):
+    """A fact that the report cites."""
+
+    number: int
+    step: str
+    row: int
+    fact: str
+    quote: str
+    source: str
+    title: str = ""
+    page: int | None = None
+    published: str = ""
+    retrieved: str = ""
+    """Both in ISO form."""
+
+
+class Claim(_Stored):
+    """Something that the answer rests on."""
+
+    text: str
+    status: Literal["supported", "contradicted", "assumed"]
+    citations: list[int] = []
 
 
 class Block(_Stored):
@@ -92,6 +118,8 @@ class Document(_Stored):
     """Each figure without a source, as written, in reading order."""
     broken: list[str] = []
     """A sentence on each reference that could not be resolved."""
+    citations: list[Citation] = []
+    claims: list[Claim] = []
 
     def figure(self, figure_id: str | None) -> Figure | None:
         return next((figure for figure in self.figures if figure.id == figure_id), None)

@@ -16,12 +16,18 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field, field_validat
 from planexec.errors import Refused
 from planexec.plan.hashing import digest
 from planexec.plan.reading import Reading
+from planexec.plan.recipe import Recipe
 from planexec.plan.references import referenced_names
 
 MAX_STEPS = 1000
+LIBRARY = "library"
+"""As a need, and as an input's file: the documents that are kept between runs."""
 RESERVED = frozenset({"result", "pd", "np", "params", "ask"})
 
-Kind = Literal["sql", "python", "chart", "think"]
+Kind = Literal["sql", "python", "chart", "think", "lookup", "search", "tool"]
+EVIDENCE: tuple[Kind, ...] = ("lookup", "search")
+"""The kinds whose results are facts."""
+Depth = Literal["reply", "quick", "plan"]
 Review = Literal["failures", "results", "code"]
 Value = bool | int | float | str
 
@@ -156,6 +162,8 @@ class Step(Frozen):
 
 class Plan(Frozen):
     goal: Text = ""
+    description: Text = ""
+    """Of a playbook: the tasks that it suits."""
     assumptions: tuple[str, ...] = ()
     criteria: tuple[str, ...] = ()
     parameters: dict[Name, Parameter] = Field(default_factory=dict)
@@ -163,6 +171,20 @@ class Plan(Frozen):
     review: Review = "failures"
     steps: tuple[Step, ...] = Field(min_length=1, max_length=MAX_STEPS)
     report: Text = ""
+    recipe: Recipe | None = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _with_library(cls, given: Any) -> Any:
+        """A lookup may need the library without declaring it."""
+        try:
+            steps = [dict(step) for step in given["steps"]]
+            inputs = dict(given.get("inputs", {}))
+            wanted = any(s["kind"] == "lookup" and LIBRARY in s.get("needs", ()) for s in steps)
+            declared = LIBRARY in (*inputs, *(step["id"] for step in steps))
+        except (TypeError, KeyError, ValueError):
+            return given
+        return given | {"inputs": inputs | {LIBRARY: LIBRARY}} if wanted and not declared else given
 
     @model_validator(mode="after")
     def _sound(self) -> Self:

@@ -1,6 +1,6 @@
 """What a person can do and see. The pages and the command line call nothing below this."""
 
-from planexec.runs.answering import answer, open_gate
+from planexec.runs.answering import answer
 from planexec.runs.editing import ask_for_change, base_of, edit, undo, undo_target
 from planexec.runs.files import (
     StoredFile,
@@ -16,8 +16,9 @@ from planexec.runs.files import (
 from planexec.runs.previews import Preview, preview
 from planexec.runs.privacy import as_the_model_sees, disclosure, has_model, strict_by_default
 from planexec.runs.reports import Limit, ReportView, moved_figures, report
-from planexec.runs.starting import Options, start_plan, start_task
+from planexec.runs.starting import Options, start_plan
 from planexec.runs.steering import cancel, pause, resume, review_result, run_again
+from planexec.runs.tasks import start_task
 from planexec.runs.timeline import sentence
 from planexec.runs.views import (
     RunView,
@@ -66,7 +67,6 @@ __all__ = [
     "local_person",
     "moved_figures",
     "one_table",
-    "open_gate",
     "pause",
     "preview",
     "record",

@@ -49,12 +49,6 @@ def answer(
             return
 
 
-def open_gate(who: Person, run_id: str, gate_id: str) -> Gate:
-    """Raises `Refused`, saying what became of it, if the gate is not open."""
-    with who.store.read(run_id) as ledger:
-        return _open_gate(ledger, gate_id)
-
-
 def _open_gate(ledger: Ledger, gate_id: str) -> Gate:
     gate = ledger.get(Gate, id=gate_id)
     if gate is None:

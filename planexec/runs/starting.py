@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from planexec.engine import budgets, records
 from planexec.errors import Refused
 from planexec.plan.edits import as_edited
-from planexec.plan.model import Input, Plan, Review
+from planexec.plan.model import Depth, Input, Plan, Review
 from planexec.runs.privacy import has_model
 from planexec.runs.workspace import Person
 from planexec.store import Ledger
@@ -25,20 +25,16 @@ class Options:
     review: Review | None = None
     strict: bool = False
     budget: Mapping[str, float] = field(default_factory=dict)
-
-
-def start_task(who: Person, task: str, inputs: Mapping[str, Input], options: Options) -> str:
-    task = typed(task, "The task is empty. Say what you want to find out.")
-    if not has_model(who):
-        raise Refused(f"A task is planned by a model, and {NO_MODEL}")
-    return _start(who, task, inputs, options, None)
+    depth: Depth | None = None
+    """For a task; triage picks if none is given."""
+    playbook: str = ""
 
 
 def start_plan(who: Person, plan: Plan, options: Options) -> str:
     """`plan` is one that `load_plan` returned."""
     needs_model(who, plan)
     plan = as_edited(None, plan)
-    return _start(who, "", {}, options, plan.replace(review=options.review or plan.review))
+    return start(who, "", {}, options, plan.replace(review=options.review or plan.review))
 
 
 def needs_model(who: Person, plan: Plan, before: Plan | None = None) -> None:
@@ -58,9 +54,15 @@ def typed(text: str, if_empty: str | None = None) -> str:
     return text
 
 
-def _start(
-    who: Person, task: str, inputs: Mapping[str, Input], options: Options, plan: Plan | None
+def start(
+    who: Person,
+    task: str,
+    inputs: Mapping[str, Input],
+    options: Options,
+    plan: Plan | None,
+    **columns: object,
 ) -> str:
+    """`columns` are further fields of the run. They go on the record too."""
     settings = who.workspace.settings
     run = Run(
         id=secrets.token_hex(5),
@@ -70,6 +72,7 @@ def _start(
         review=options.review or "failures",
         strict=options.strict,
         budget=budgets.starting_budget(settings, options.budget),
+        **columns,
     )
     with who.store.writing() as session:
         session.add(run)
@@ -81,6 +84,7 @@ def _start(
             strict=run.strict,
             budget=run.budget,
             inputs=records.fingerprints(ledger, inputs),
+            **columns,
         )
         if plan:
             records.revise(ledger, plan, "From a plan file", parent=None)

@@ -81,6 +81,18 @@ class Run(Row):
     clarifications: Mapped[list[Any]] = mapped_column(default=list)
     revision: Mapped[int] = mapped_column(default=0)
 
+    parent: Mapped[str | None]
+    """The run that this one is a fork of, or follows up. It may have been deleted since."""
+    depth: Mapped[str] = mapped_column(default="plan", server_default="plan")
+    """`reply`, `quick` or `plan`; empty until triage has picked one."""
+    playbook: Mapped[str] = mapped_column(default="", server_default="")
+    notes: Mapped[list[Any]] = mapped_column(default=list, server_default="[]")
+    """The owner's standing notes, as they were at the start."""
+    reply: Mapped[Document | None]
+    """A direct reply, which takes the place of a plan."""
+    report_wishes: Mapped[list[Any]] = mapped_column(default=list, server_default="[]")
+    """What people have asked of the report's wording, oldest first."""
+
     status: Mapped[RunStatus] = mapped_column(default="running", index=True)
     """`running` also means that a worker should take the run if none has."""
     paused: Mapped[bool] = mapped_column(default=False)
@@ -108,6 +120,18 @@ class Run(Row):
     """The report wording for which a person chose to go without a model."""
     report: Mapped[str | None]
     previous_report: Mapped[str | None]
+
+
+class Note(Row):
+    """Something that a person wants every plan of theirs to take into account."""
+
+    __tablename__ = "notes"
+    id: Mapped[str] = mapped_column(primary_key=True)
+    owner: Mapped[str] = mapped_column(index=True)
+    at: Mapped[float] = mapped_column(default=time.time)
+    text: Mapped[str]
+    remembered: Mapped[bool] = mapped_column(default=False)
+    """It is an answer that the person gave to a planner's question."""
 
 
 class OfRun(Row):

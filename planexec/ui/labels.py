@@ -14,8 +14,24 @@ STATUSES = {
     "failed": ("red", "error", "Failed"),
     "cancelled": ("gray", "block", "Cancelled"),
 }
-KINDS = {"sql": "Query", "python": "Python", "chart": "Chart", "think": "Model's own knowledge"}
-LANGUAGES = {"sql": "sql", "python": "python", "chart": "yaml", "think": "text"}
+KINDS = {
+    "sql": "Query",
+    "python": "Python",
+    "chart": "Chart",
+    "think": "Model's own knowledge",
+    "lookup": "Look up in documents",
+    "search": "Web search",
+    "tool": "Tool",
+}
+LANGUAGES = {
+    "sql": "sql",
+    "python": "python",
+    "chart": "yaml",
+    "think": "text",
+    "lookup": "text",
+    "search": "text",
+    "tool": "yaml",
+}
 GATES = {
     "plan": "Plan to review",
     "clarify": "Question",

@@ -4,8 +4,11 @@ import streamlit as st
 
 from planexec import runs
 from planexec.ui import labels
+from planexec.ui.deleting import show_delete
+from planexec.ui.exporting import show_export
 from planexec.ui.focus import Focus
 from planexec.ui.layout import slot
+from planexec.ui.reusing import show_reuse
 from planexec.ui.session import attempt, me, show_refusal
 from planexec.ui.text import plain
 
@@ -27,6 +30,10 @@ def show_header(view: runs.RunView) -> None:
             with st.popover("Cancel run", icon=":material/block:"):
                 st.markdown("Stop now? Results so far are kept.")
                 _control("Yes, cancel", "block", runs.cancel, run.id)
+        show_export(view)
+        with st.popover("More", icon=":material/more_horiz:"):
+            show_reuse(view)
+            show_delete(view)
     with slot("notices"):
         if view.error:
             st.error(plain(view.error), icon=":material/error:")

@@ -28,8 +28,12 @@ def show() -> None:
         st.Page("pages/new_run.py", title="New run", icon=":material/add:", default=True),
         st.Page("pages/inbox.py", title=inbox, icon=":material/inbox:"),
         st.Page("pages/history.py", title="History", icon=":material/history:"),
+        st.Page("pages/recipes.py", title="Recipes", icon=":material/repeat:"),
+        st.Page("pages/library.py", title="Library", icon=":material/library_books:"),
+        st.Page("pages/overview.py", title="Overview", icon=":material/monitoring:"),
         st.Page("pages/settings.py", title="Settings", icon=":material/settings:"),
         st.Page("pages/run.py", title="Run", visibility="hidden"),
+        st.Page("pages/compare.py", title="Compare", visibility="hidden"),
     ]
     st.navigation(pages, position="top").run()
     redraw_when_changed(lambda: runs.inbox_count(me()), waiting, INBOX_SECONDS)

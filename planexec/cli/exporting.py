@@ -1,0 +1,5 @@
+"""Exporting and verifying runs."""
+
+import click
+
+COMMANDS: list[click.Command] = []

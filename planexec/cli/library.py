@@ -1,0 +1,5 @@
+"""The library of documents."""
+
+import click
+
+COMMANDS: list[click.Command] = []

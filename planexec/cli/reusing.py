@@ -1,0 +1,5 @@
+"""Forks, comparisons and recipes."""
+
+import click
+
+COMMANDS: list[click.Command] = []

@@ -1,0 +1,5 @@
+"""Workers, and moving a home to a server."""
+
+import click
+
+COMMANDS: list[click.Command] = []

@@ -1,0 +1,5 @@
+"""Settings for web search and tools."""
+
+
+def show_connections() -> None:
+    pass

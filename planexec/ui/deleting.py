@@ -1,0 +1,7 @@
+"""Deleting a run."""
+
+from planexec import runs
+
+
+def show_delete(view: runs.RunView) -> None:
+    pass
