@@ -45,7 +45,9 @@ CLOSINGS = {
 def sentence(event: Event, titles: Mapping[str, str]) -> str:
     """What the actor did, with their reason or the error if there is one."""
     data: dict[str, Any] = event.data
-    template = SENTENCES[event.kind]
+    template = SENTENCES.get(event.kind) or (
+        "recorded: " + event.kind.replace("_", " ") + (" ({step})" if event.step else "")
+    )
     text = template.format_map(
         data
         | {
