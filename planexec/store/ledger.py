@@ -1,20 +1,32 @@
 """One run's rows and its chain of events, inside one transaction."""
 
+import json
 import time
 from collections.abc import Sequence
 from typing import Any, TypeVar
 
+from pydantic import BaseModel
 from sqlalchemy import ColumnExpressionArgument, select
 from sqlalchemy.orm import Session
 
 from planexec.errors import Refused
 from planexec.plan.hashing import digest
-from planexec.store.rows import Event, OfRun, Run, Source
+from planexec.store.rows import Event, OfRun, Report, Result, Revision, Row, Run, Source
 
 R = TypeVar("R", bound=OfRun)
 
 SYSTEM = "planexec"
 """The actor of what no person or model decided."""
+SEALED: dict[type[Row], tuple[str, ...]] = {
+    Source: ("id", "files", "stacked", "content", "profile"),
+    Result: ("id", "step", "key", "generation", "code", "by_model", "needs", "printed", "trace"),
+    Report: ("key", "template", "by_model", "document", "results", "criteria", "caveat"),
+    Revision: ("number", "parent"),
+}
+"""Columns that never change, the key first. The event after a row is added holds their hash.
+
+A stored format: a longer list would make every earlier seal look broken.
+"""
 
 
 class Ledger:
@@ -25,6 +37,7 @@ class Ledger:
         self.session = session
         self.run = run
         self.actor = actor
+        self._unsealed: list[Row] = []
 
     def all(self, table: type[R], *where: ColumnExpressionArgument[bool], **equal: Any) -> list[R]:
         """The run's rows that match, oldest first."""
@@ -42,6 +55,10 @@ class Ledger:
         row.run = self.run.id
         self.session.add(row)
         self.session.flush()
+        if type(row) in SEALED:
+            self._unsealed.append(row)
+        if isinstance(row, Revision):
+            self._unsealed += [self.source(given.source) for given in row.plan.inputs.values()]
         return row
 
     def source(self, source_id: str) -> Source:
@@ -49,6 +66,9 @@ class Ledger:
 
     def record(self, kind: str, step: str | None = None, by: str = "", **data: Any) -> None:
         """Append an event to the chain."""
+        if self._unsealed:
+            data["seals"] = {seal_name(row): seal(row) for row in self._unsealed}
+            self._unsealed = []
         self.run.events += 1
         event = Event(
             run=self.run.id,
@@ -62,6 +82,21 @@ class Ledger:
         )
         self.run.head = event.hash = event_hash(event)
         self.session.add(event)
+
+
+def seal_name(row: Row) -> str:
+    return f"{row.__tablename__}/{getattr(row, SEALED[type(row)][0])}"
+
+
+def seal(row: Row) -> str:
+    return digest([as_stored(getattr(row, column)) for column in SEALED[type(row)]])
+
+
+def as_stored(value: object) -> Any:
+    """Plain data that is the same before and after storing, and after a field is added."""
+    if isinstance(value, BaseModel):
+        return json.loads(value.model_dump_json(exclude_defaults=True))
+    return json.loads(json.dumps(value))
 
 
 def event_hash(event: Event) -> str:

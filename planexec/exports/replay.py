@@ -1,0 +1,166 @@
+"""What a run's rows must hold, worked out from its events alone."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from typing import Any
+
+from planexec.plan.gates import Answer
+from planexec.store import SYSTEM
+from planexec.store.rows import Event
+
+Fields = dict[str, Any]
+
+
+class Replay:
+    """A kind of event has a method of its name. Other kinds change no row that is compared."""
+
+    def __init__(self, events: Iterable[Event]) -> None:
+        self.run: Fields = {
+            **dict.fromkeys(("revision", "calls", "tokens", "executions"), 0),
+            **dict.fromkeys(("report", "previous_report", "cost", "parent", "reply")),
+            **dict.fromkeys(("paused", "cancelled"), False),
+            "clarifications": [],
+            "notes": [],
+        }
+        self.rows: dict[str, dict[Any, Fields]] = defaultdict(dict)
+        self.seals: dict[str, str] = {}
+        self.overrides: Counter[tuple[str, ...]] = Counter()
+        self.resets: Counter[str | None] = Counter()
+        self.skips: set[tuple[str | None, str]] = set()
+        for event in events:
+            self.seals |= event.data.get("seals", {})
+            if apply := getattr(self, f"on_{event.kind}", None):
+                apply(event, event.data)
+
+    def on_run_started(self, event: Event, data: Fields) -> None:
+        self.run |= {name: value for name, value in data.items() if name != "seals"}
+        self.run |= {"owner": event.actor, "created_at": event.at}
+
+    def on_run_paused(self, event: Event, data: Fields) -> None:
+        self.run["paused"] = True
+
+    def on_run_resumed(self, event: Event, data: Fields) -> None:
+        self.run["paused"] = False
+
+    def on_run_cancelled(self, event: Event, data: Fields) -> None:
+        self.run |= {"cancelled": True, "paused": False}
+
+    def on_run_reopened(self, event: Event, data: Fields) -> None:
+        self.run["cancelled"] = False
+
+    def on_budget_extended(self, event: Event, data: Fields) -> None:
+        self.run["budget"] = data["budget"]
+
+    def on_plan_revised(self, event: Event, data: Fields) -> None:
+        self.run["revision"] = data["revision"]
+        self.rows["revisions"][data["revision"]] = _pick(data, "plan", "reason", "inputs") | {
+            "at": event.at,
+            "author": event.actor,
+            "approved_by": None,
+        }
+
+    def on_plan_approved(self, event: Event, data: Fields) -> None:
+        self.rows["revisions"][data["revision"]] |= {"approved_by": event.actor} | _pick(
+            data, "plan"
+        )
+
+    def on_gate_opened(self, event: Event, data: Fields) -> None:
+        unclosed = dict.fromkeys(("answer", "closed_by", "closed_at"))
+        opened = {"at": event.at, "question": data["question"], "state": "open"}
+        self.rows["gates"][data["gate"]] = opened | unclosed
+
+    def on_gate_withdrawn(self, event: Event, data: Fields) -> None:
+        closed = {"state": "withdrawn", "closed_by": event.actor, "closed_at": event.at}
+        self.rows["gates"][data["gate"]] |= closed
+
+    def on_gate_answered(self, event: Event, data: Fields) -> None:
+        self.on_gate_withdrawn(event, data)
+        gate, answer = self.rows["gates"][data["gate"]], Answer(**_pick(data, *Answer.model_fields))
+        gate |= {"state": "answered", "answer": answer}
+        question = gate["question"]
+        if question.get("choice", {}).get("topic", {}).get("kind") == "task" and answer.words:
+            self.run["clarifications"] = [
+                *self.run["clarifications"],
+                [question["text"], answer.words],
+            ]
+        if answer.choice == "skip":
+            self.skips.add((event.step, f"{event.actor} skipped it. {answer.note}".strip()))
+        if answer.choice == "finish":
+            self.skips.add((None, f"{event.actor} finished the run before it."))
+
+    def on_step_reset(self, event: Event, data: Fields) -> None:
+        self.resets[event.step] += 1
+
+    def on_step_started(self, event: Event, data: Fields) -> None:
+        self.run["executions"] = data["attempt"]
+        self.rows["attempts"][data["attempt"]] = _pick(data, "revision", "key", "code", "needs") | {
+            "at": event.at,
+            "step": event.step,
+            "by_model": data["written_after_approval"],
+            "ended_at": None,
+            "error": "",
+            "result": None,
+        }
+
+    def on_step_ended(self, event: Event, data: Fields) -> None:
+        self.rows["attempts"][data["attempt"]] |= {"ended_at": event.at, "error": data["error"]}
+
+    def on_result_stored(self, event: Event, data: Fields) -> None:
+        attempt = self.rows["attempts"][data["attempt"]]
+        attempt |= {"ended_at": event.at, "result": data["result"]}
+        made = _pick(attempt, "step", "key", "code", "by_model", "needs")
+        self.rows["results"][data["result"]] = (made | _pick(data, "attempt", "content")) | {
+            "at": event.at,
+            "row_count": data["rows"],
+            "state": "new",
+            "decided_by": None,
+            "reason": "",
+        }
+
+    def on_result_accepted(self, event: Event, data: Fields) -> None:
+        self.rows["results"][data["result"]] |= _pick(data, "content", "reason") | {
+            "state": event.kind.removeprefix("result_"),
+            "decided_by": None if event.actor == SYSTEM else event.actor,
+        }
+
+    on_result_rejected = on_result_accepted
+
+    def on_verdict(self, event: Event, data: Fields) -> None:
+        told = _pick(data, "source", "label", "passed", "evidence")
+        self.rows["verdicts"][data["result"], data["check"]] = told
+
+    def on_check_overridden(self, event: Event, data: Fields) -> None:
+        self.overrides[data["result"], data["label"], event.actor, data["reason"]] += 1
+
+    def on_change_asked(self, event: Event, data: Fields) -> None:
+        asked_by = event.actor if event.kind == "change_asked" else None
+        asked = {"asked_by": asked_by, "text": data["text"], "state": "wanted", "proposal": None}
+        self.rows["changes"][data["change"]] = asked
+
+    on_replan_wanted = on_change_asked
+
+    def on_change_proposed(self, event: Event, data: Fields) -> None:
+        proposed = {"proposal": data["plan"], "reason": data["reason"]}
+        self.rows["changes"][data["change"]] |= proposed
+
+    def on_change_closed(self, event: Event, data: Fields) -> None:
+        self.rows["changes"][data["change"]] |= _pick(data, "state", "reason")
+
+    def on_model_call(self, event: Event, data: Fields) -> None:
+        tokens = data["input_tokens"] + data["output_tokens"]
+        bill = _pick(data, "cost", "seconds") | {"step": event.step, "tokens": tokens}
+        self.rows["usage"][event.number] = bill
+        self.run["calls"] += 1
+        self.run["tokens"] += tokens
+        if data["cost"] is not None:
+            self.run["cost"] = (self.run["cost"] or 0) + data["cost"]
+
+    def on_report_made(self, event: Event, data: Fields) -> None:
+        self.run |= {"previous_report": self.run["report"], "report": data["report"]}
+        told = _pick(data, "revision", "text", "results", "unverified", "criteria")
+        # Undo can bring an earlier report back; its row stays as it was first made.
+        self.rows["reports"].setdefault(data["report"], told | {"at": event.at})
+
+
+def _pick(fields: Fields, *names: str) -> Fields:
+    return {name: fields[name] for name in names if name in fields}

@@ -1,0 +1,49 @@
+"""Checking that a stored run, or a bundle, is as it was recorded."""
+
+from dataclasses import dataclass
+from typing import IO, TYPE_CHECKING
+
+from planexec.exports import verifying
+from planexec.exports.record import read_record
+from planexec.exports.verifying import MISSHAPEN, Verification, wanted_head
+from planexec.runs.workspace import Person
+from planexec.store import storage_errors
+from planexec.store.artifacts import Artifacts
+
+if TYPE_CHECKING:
+    import pyarrow as pa
+
+__all__ = ["Verification", "verify"]
+
+
+def verify(who: Person, run_id: str, head: str = "") -> Verification:
+    """Reads every file and table of the run. `head` is one that an export carried."""
+    head = wanted_head(head)
+    try:
+        with who.store.read(run_id) as ledger:
+            record = read_record(ledger)
+    except MISSHAPEN:
+        return Verification(run_id, "The record was altered: part of it can no longer be read.")
+    with storage_errors():
+        return verifying.verify(record, _Stored(who.store.artifacts), head)
+
+
+@dataclass(frozen=True)
+class _Stored:
+    artifacts: Artifacts
+
+    def file(self, sha256: str) -> IO[bytes]:
+        return self.artifacts.file(sha256).open("rb")
+
+    def table(self, content: str) -> "pa.Table | None":
+        import pyarrow as pa
+        import pyarrow.parquet as pq
+
+        path = self.artifacts.table(content)
+        try:
+            with pq.ParquetFile(path) as file:
+                return file.read()
+        except (FileNotFoundError, PermissionError):
+            raise
+        except (pa.ArrowException, OSError):
+            return None
