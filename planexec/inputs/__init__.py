@@ -1,11 +1,29 @@
-"""Tables from the analyst's files, with an account of how each was read."""
+"""Tables and documents from the analyst's files, with an account of how each was read."""
 
 from planexec.inputs.convert import Table
+from planexec.inputs.documents import join_documents, read_document
 from planexec.inputs.formats import ENDINGS, File
 from planexec.inputs.limits import MAX_FILE_BYTES
+from planexec.inputs.passages import split_passages
+from planexec.inputs.prose import is_document
 from planexec.inputs.tables import read_table, read_tables
 
 VERSION = 1
 """Raised whenever the same file and reading could give another table or profile."""
+DOCUMENT_VERSION = 1
+"""The same, for documents."""
 
-__all__ = ["ENDINGS", "MAX_FILE_BYTES", "VERSION", "File", "Table", "read_table", "read_tables"]
+__all__ = [
+    "DOCUMENT_VERSION",
+    "ENDINGS",
+    "MAX_FILE_BYTES",
+    "VERSION",
+    "File",
+    "Table",
+    "is_document",
+    "join_documents",
+    "read_document",
+    "read_table",
+    "read_tables",
+    "split_passages",
+]

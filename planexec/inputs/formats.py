@@ -2,6 +2,8 @@
 
 import codecs
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -33,6 +35,25 @@ class File:
     """As the analyst knows it."""
     path: Path
     """Where its content is; this may have any name."""
+
+
+@contextmanager
+def naming(file: File) -> Iterator[None]:
+    """Whatever goes wrong is refused under the file's name."""
+    try:
+        yield
+    except Refused as error:
+        raise Refused(f"{file.name}: {error}") from None
+    except OSError as error:
+        raise Refused(
+            f"{file.name}: It cannot be opened ({error.strerror}). Add it again."
+        ) from None
+    except MemoryError:
+        raise Refused(
+            f"{file.name}: It does not fit in this computer's memory. Split it."
+        ) from None
+    except UnicodeError:
+        raise Refused(f"{file.name}: It holds broken characters. Export it again.") from None
 
 
 def read_grids(file: File, reading: Reading) -> list[Grid]:

@@ -11,14 +11,27 @@ MAX_COLUMNS = 16_384
 MAX_CELLS = 250_000_000
 MAX_SHEET_CELLS = 20_000_000
 MAX_TABLES = 1_000
+MAX_DOCUMENT_BYTES = 256 * MB
+MAX_PAGES = 5_000
+MAX_CHARACTERS = 30_000_000
 
 
-def check_bytes(size: int, limit: int, verb: str = "holds") -> None:
+def check_bytes(
+    size: int,
+    limit: int,
+    verb: str = "holds",
+    advice: str = "Split it, or export only the rows and columns you need as CSV.",
+) -> None:
     if size > limit:
         raise Refused(
             f"It {verb} {size / MB:,.0f} MB, and the limit for this kind of file is "
-            f"{limit // MB:,} MB. Split it, or export only the rows and columns you need as CSV."
+            f"{limit // MB:,} MB. {advice}"
         )
+
+
+def check_text(length: int) -> None:
+    if length > MAX_CHARACTERS:
+        raise Refused(f"It holds more than the limit of {MAX_CHARACTERS:,} characters. Split it.")
 
 
 def check_shape(rows: int, columns: int, limit: int = MAX_CELLS) -> None:

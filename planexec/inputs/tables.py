@@ -2,8 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import groupby
 from pathlib import PurePath
@@ -13,7 +12,7 @@ from planexec.inputs.block import Block, cut, line, whole
 from planexec.inputs.cells import shorten
 from planexec.inputs.columns import Habits
 from planexec.inputs.convert import Table, finish, survey
-from planexec.inputs.formats import File, read_grids
+from planexec.inputs.formats import File, naming, read_grids
 from planexec.inputs.grid import Grid
 from planexec.inputs.layout import Span, corrected, find_spans
 from planexec.inputs.limits import MAX_TABLES
@@ -36,7 +35,7 @@ class _Found:
 
 def read_tables(file: File, reading: Reading = _AS_FOUND) -> list[Table]:
     """Every table in the file. Raises `Refused` if there is none, or the file cannot be read."""
-    with _naming(file):
+    with naming(file):
         found = _find(file, reading, None, None)
         habits = Habits(found.blocks[0].grid.separator)
         surveyed = [survey(block, reading, habits) for block in found.blocks]
@@ -60,7 +59,7 @@ def read_table(
         raise Refused("Several files were given for one table. Stack them, or choose one.")
     chosen, others = [], []
     for file in files:
-        with _naming(file):
+        with naming(file):
             found = _find(file, reading, sheet, table)
             index = _choose(found.blocks, sheet, table, reading)
         chosen.append(found.blocks[index])
@@ -80,24 +79,6 @@ def read_table(
     for other in others:
         survey(other, reading, habits)
     return finish(block, survey(block, reading, habits), reading, name, label)
-
-
-@contextmanager
-def _naming(file: File) -> Iterator[None]:
-    try:
-        yield
-    except Refused as error:
-        raise Refused(f"{file.name}: {error}") from None
-    except OSError as error:
-        raise Refused(
-            f"{file.name}: It cannot be opened ({error.strerror}). Add it again."
-        ) from None
-    except MemoryError:
-        raise Refused(
-            f"{file.name}: It does not fit in this computer's memory. Split it."
-        ) from None
-    except UnicodeError:
-        raise Refused(f"{file.name}: It holds broken characters. Export it again.") from None
 
 
 def _find(file: File, reading: Reading, sheet: str | None, table: int | None) -> _Found:

@@ -3,6 +3,7 @@
 These are a stored format. Add fields with defaults; do not rename them.
 """
 
+from datetime import date
 from typing import Annotated, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field
@@ -25,7 +26,7 @@ class ColumnReading(_Frozen):
 
 
 class Reading(_Frozen):
-    """Corrections for one table. Rows are numbered as a spreadsheet shows them, from 1."""
+    """Corrections for one input. Rows are numbered as a spreadsheet shows them, from 1."""
 
     encoding: str | None = None
     separator: str | None = None
@@ -41,6 +42,12 @@ class Reading(_Frozen):
     unmatched_total: Literal["keep", "drop"] | None = None
     """What to do with a last row that is labelled as a total but is not the sum."""
     columns: dict[str, ColumnReading] = {}
+    kind: Literal["table", "document"] | None = None
+    """Which of the two a text file is."""
+    category: str | None = None
+    """Of a document. Empty means none, whatever the document says of itself."""
+    effective: date | Literal["undated"] | None = None
+    """The day on which a document took effect."""
 
     def with_column(self, name: str, **changes: str | None) -> Self:
         column = self.columns.get(name, ColumnReading()).model_dump() | changes
@@ -89,6 +96,40 @@ class ColumnProfile(_Frozen):
     """The most common values, or all of them if there are at most 12."""
 
 
+class DocumentFile(_Frozen):
+    file: str
+    title: str
+    pages: int | None = None
+    """None for a format that has no fixed pages."""
+    passages: int = 0
+    category: str = ""
+    effective: date | None = None
+    unread_pages: tuple[int, ...] = ()
+    """Pages that are pictures, with no text to search."""
+
+    def labelled(self, reading: Reading) -> Self:
+        """With the category and date that the analyst gave, where they gave one."""
+        category = self.category if reading.category is None else reading.category
+        effective = None if reading.effective == "undated" else reading.effective or self.effective
+        return self.model_copy(
+            update={"category": " ".join(category.split()), "effective": effective}
+        )
+
+
+class DocumentProfile(_Frozen):
+    """The documents in a table of passages: one, those that a glob matched, or the library's."""
+
+    files: tuple[DocumentFile, ...]
+
+    @property
+    def pages(self) -> int:
+        return sum(file.pages or 0 for file in self.files)
+
+    @property
+    def categories(self) -> list[str]:
+        return sorted({file.category for file in self.files} - {""})
+
+
 class Profile(_Frozen):
     """How a table was read. `title`, `notes`, `set_aside` and `doubts` quote the file's values."""
 
@@ -108,3 +149,5 @@ class Profile(_Frozen):
     set_aside_count: int = 0
     """How many rows were set aside in all; `set_aside` lists only the first of a long run."""
     doubts: tuple[Doubt, ...] = ()
+    document: DocumentProfile | None = None
+    """Set when the rows are the passages of documents."""

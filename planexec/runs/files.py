@@ -2,7 +2,7 @@
 
 import glob
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO, NamedTuple
 
@@ -12,8 +12,8 @@ from planexec.errors import Refused
 from planexec.plan.edits import free_name
 from planexec.plan.file import MAX_PLAN_BYTES, parse_plan
 from planexec.plan.hashing import digest
-from planexec.plan.model import Input, Plan
-from planexec.plan.reading import Reading
+from planexec.plan.model import LIBRARY, Input, Plan
+from planexec.plan.reading import DocumentFile, Reading
 from planexec.runs.workspace import Person
 from planexec.store import storage_errors
 from planexec.store.rows import Source
@@ -42,10 +42,13 @@ def add_path(who: Person, path: Path) -> StoredFile:
 
 
 def tables_in(who: Person, files: Iterable[StoredFile]) -> dict[str, Input]:
-    """Every table in these files, each under a name of its own."""
+    """Every table and document in these files, each under a name of its own."""
     inputs: dict[str, Input] = {}
     for file in dict.fromkeys(files):
-        found = _read_whole(who, file)
+        if is_document(who, file, Reading()):
+            found = [read_documents(who, [file], Reading())]
+        else:
+            found = _read_whole(who, file)
         for source in found:
             profile = source.profile
             shares_sheet = sum(other.profile.sheet == profile.sheet for other in found) > 1
@@ -69,8 +72,14 @@ def one_table(who: Person, files: Sequence[StoredFile], reading: Reading) -> dic
 def reread(who: Person, given: Input, reading: Reading) -> Input:
     """The same files, read with the analyst's corrections."""
     source = source_of(who, given)
+    if is_library(given):
+        raise Refused("A run keeps the library as it was. Change documents on the Library page.")
     files = [StoredFile(*file) for file in source.files]
     return _read(who, given.replace(reading=reading), files, source.stacked)
+
+
+def is_library(given: Input) -> bool:
+    return given.file == LIBRARY
 
 
 def source_of(who: Person, given: Input) -> Source:
@@ -100,6 +109,9 @@ def load_plan(
     inputs = {}
     for name, given in plan.inputs.items():
         given = given.replace(replaced=name in instead)
+        if is_library(given) and not given.replaced:
+            inputs[name] = _library(who, current)
+            continue
         folder, pattern = (Path(), instead[name]) if given.replaced else (path.parent, given.file)
         paths, stack = _find(folder, pattern)
         before = current.inputs.get(name) if current and not given.replaced else None
@@ -119,7 +131,40 @@ def load_plan(
                 "file it is relative to that file), or give one with --input."
             )
         inputs[name] = _read(who, given, [add_path(who, found) for found in paths], stack)
-    return plan.replace(inputs=inputs)
+    return with_documents(who, plan.replace(inputs=inputs), current)
+
+
+def with_documents(who: Person, plan: Plan, current: Plan | None = None) -> Plan:
+    """Give each lookup that needs no document all of the plan's, or else the library."""
+    inputs = {
+        name: _library(who, current) if is_library(given) and not given.source else given
+        for name, given in plan.inputs.items()
+    }
+    documents = [name for name, given in inputs.items() if source_of(who, given).profile.document]
+    own = [name for name in documents if not is_library(inputs[name])]
+    steps = []
+    for step in plan.steps:
+        if step.kind == "lookup" and not set(step.needs) & set(documents):
+            if not documents:
+                problem = f"“{step.label}” looks in documents, but the plan has none"
+                documents = [free_name(LIBRARY, [*inputs, *plan.by_id, *plan.parameters])]
+                inputs[documents[0]] = _library(who, current, problem)
+            step = step.replace(needs=(*step.needs, *(own or documents)))
+        steps.append(step)
+    return plan.replace(inputs=inputs, steps=steps)
+
+
+def _library(who: Person, current: Plan | None, problem: str = "The plan needs documents") -> Input:
+    """A run that is revised keeps the library that it started with."""
+    from planexec.runs.library import as_input
+
+    kept = (given for given in (current.inputs.values() if current else ()) if is_library(given))
+    if found := next(kept, None) or as_input(who):
+        return found
+    raise Refused(
+        f"{problem} and your library is empty. Name a PDF, Word, Markdown or text file under "
+        "`inputs`, or add one on the Library page or with `planexec library add FILE`."
+    )
 
 
 def _find(folder: Path, pattern: str) -> tuple[list[Path], bool]:
@@ -163,6 +208,15 @@ def _read_whole(who: Person, file: StoredFile) -> list[Source]:
 def _read(who: Person, given: Input, files: Sequence[StoredFile], stack: bool) -> Input:
     from planexec.inputs import VERSION, read_table
 
+    documents = [file for file in files if is_document(who, file, given.reading)]
+    if len(documents) == len(files) > 0:
+        return given.replace(source=read_documents(who, files, given.reading, stack).id)
+    if documents:
+        table_file = next(file for file in files if file not in documents)
+        raise Refused(
+            f"{documents[0].name} is a document and {table_file.name} is a table, so they cannot "
+            "be one input. Give them separately."
+        )
     if not stack and given.reading == Reading():
         fitting = [
             source
@@ -174,13 +228,62 @@ def _read(who: Person, given: Input, files: Sequence[StoredFile], stack: bool) -
             return given.replace(source=fitting[0].id)
     reading = given.reading.model_dump(mode="json", exclude_defaults=True)
     source_id = digest(VERSION, files, given.sheet, given.table, reading, stack)
-    with who.store.reading() as session:
-        known = session.get(Source, source_id)
-    if not known:
+
+    def read() -> "Table":
         on_disk = [_on_disk(who, file) for file in files]
-        table = read_table(on_disk, given.sheet, given.table, given.reading, stack)
-        _keep(who, [_source(who, table, files, id=source_id, stacked=stack)])
-    return given.replace(source=source_id)
+        return read_table(on_disk, given.sheet, given.table, given.reading, stack)
+
+    return given.replace(source=read_once(who, source_id, files, stack, read).id)
+
+
+def read_documents(
+    who: Person, files: Sequence[StoredFile], reading: Reading, stack: bool = False
+) -> Source:
+    from planexec.inputs import DOCUMENT_VERSION, read_document
+
+    def read() -> "Table":
+        if not stack:
+            return read_document(_on_disk(who, files[0]), reading)
+        each = [read_documents(who, [file], reading) for file in files]
+        label = files[0].name + f" and {len(files) - 1:,} more" * (len(files) > 1)
+        return joined(who, [(source, document_of(source)) for source in each], "documents", label)
+
+    said = reading.model_dump(mode="json", exclude_defaults=True)
+    source_id = digest("documents", DOCUMENT_VERSION, files, said, stack)
+    return read_once(who, source_id, files, stack, read)
+
+
+def document_of(source: Source) -> DocumentFile:
+    assert source.profile.document
+    return source.profile.document.files[0]
+
+
+def joined(
+    who: Person, documents: Sequence[tuple[Source, DocumentFile]], name: str, label: str
+) -> "Table":
+    from planexec.inputs import join_documents
+
+    parts = [(table_rows(who, s.content, s.profile.row_count), file) for s, file in documents]
+    return join_documents(parts, name, label, ())
+
+
+def read_once(
+    who: Person,
+    source_id: str,
+    files: Sequence[StoredFile],
+    stack: bool,
+    read: Callable[[], "Table"],
+) -> Source:
+    with who.store.reading() as session:
+        if known := session.get(Source, source_id):
+            return known
+    return _keep(who, [_source(who, read(), files, id=source_id, stacked=stack)])[0]
+
+
+def is_document(who: Person, file: StoredFile, reading: Reading) -> bool:
+    from planexec import inputs
+
+    return inputs.is_document(_on_disk(who, file), reading)
 
 
 def _on_disk(who: Person, file: StoredFile) -> "File":
