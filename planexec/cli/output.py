@@ -89,6 +89,8 @@ def _as_json(who: runs.Person, view: runs.RunView) -> dict[str, Any]:
         "run": run.id,
         "status": view.status,
         "goal": run.goal or run.task,
+        "depth": run.depth or None,
+        "parent": run.parent,
         "revision": run.revision,
         "error": view.error or None,
         "gates": [_gate_json(gate) for gate in progress.gates],

@@ -1,0 +1,79 @@
+"""The command that starts a run."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from planexec.cli.options import FILE, input_option, pairs, yes_option
+from planexec.cli.person import json_option, person
+from planexec.cli.terminal import safe
+from planexec.errors import Refused
+
+if TYPE_CHECKING:
+    from planexec.plan.model import Depth, Review
+
+
+@click.command()
+@click.argument("task", required=False)
+@click.option("-f", "--file", "files", type=FILE, multiple=True, help="A file for the task.")
+@click.option("--stack", is_flag=True, help="Read the files as one table.")
+@click.option("--plan", "plan_file", type=FILE, help="Run a plan file instead of a task.")
+@click.option("--example", metavar="NAME", help="Run a bundled plan, such as regions.")
+@input_option
+@click.option("--depth", type=click.Choice(["reply", "quick", "plan"]), help="How far to go.")
+@click.option("--playbook", default="", metavar="NAME", help="Plan the task by this playbook.")
+@click.option("--review", type=click.Choice(["failures", "results", "code"]), help="When to ask.")
+@click.option("--strict/--no-strict", default=None, help="Show a model names and types only.")
+@click.option(
+    "--budget", "budgets", multiple=True, metavar="NAME=LIMIT", help="Such as tokens=9000."
+)
+@yes_option
+@json_option
+def run(
+    task: str | None,
+    files: Sequence[Path],
+    stack: bool,
+    plan_file: Path | None,
+    example: str | None,
+    inputs: Sequence[str],
+    depth: "Depth | None",
+    playbook: str,
+    review: "Review | None",
+    strict: bool | None,
+    budgets: Sequence[str],
+    yes: bool,
+    as_json: bool,
+) -> int:
+    """Plan and run TASK, or run a plan file."""
+    from planexec import runs
+    from planexec.cli.following import follow
+    from planexec.plan.reading import Reading
+    from planexec.runs.bundled import EXAMPLES
+
+    if sum(given is not None for given in (task, plan_file, example)) != 1:
+        raise Refused('Give a task, as in `planexec run "TASK" -f sales.csv`, or --plan FILE.')
+    if (files and task is None) or (inputs and task is not None):
+        raise Refused("Files go with a task as -f FILE, and with a plan file as --input NAME=FILE.")
+    if (depth or playbook) and task is None:
+        raise Refused("--depth and --playbook go with a task. A plan file is run as it is.")
+    if example is not None and example not in EXAMPLES:
+        raise Refused(f"There is no example {example!r}. There are: {', '.join(EXAMPLES)}.")
+    limits = {name: click.FLOAT(limit) for name, limit in pairs(budgets, "--budget").items()}
+    who = person()
+    strict = runs.strict_by_default(who) if strict is None else strict
+    options = runs.Options(review, strict, limits, depth, playbook)
+    if task is None:
+        plan = runs.load_plan(who, plan_file or EXAMPLES[example or ""], pairs(inputs, "--input"))
+        run_id = runs.start_plan(who, plan, options)
+    else:
+        stored = [runs.add_path(who, path) for path in files]
+        tables = (
+            runs.one_table(who, stored, Reading())
+            if stack and stored
+            else runs.tables_in(who, stored)
+        )
+        run_id = runs.start_task(who, task, tables, options)
+    click.echo(safe(runs.disclosure(who, strict)), err=True)
+    return follow(who, run_id, 0, yes, as_json)
