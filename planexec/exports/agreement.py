@@ -53,7 +53,7 @@ WORDS = {
 
 def disagreements(record: Record, told: Replay) -> Iterator[str]:
     """A sentence on each row that was altered, removed or added."""
-    held = _held(record)
+    held = _held(record, told)
     for table, rows in held.items():
         for key, fields in told.rows[table].items():
             name = NAMES[table].format(key)
@@ -76,7 +76,7 @@ def unsealed(record: Record, told: Replay) -> list[Any]:
     return [row for row in rows if seal_name(row) not in told.seals]
 
 
-def _held(record: Record) -> dict[str, dict[Any, Fields]]:
+def _held(record: Record, told: Replay) -> dict[str, dict[Any, Fields]]:
     """The rows, in the terms in which events speak of them."""
     contents = {result.id: result.content for result in record.all(Result)}
     return {
@@ -95,7 +95,9 @@ def _held(record: Record) -> dict[str, dict[Any, Fields]]:
             for r in record.all(Result)
         },
         "verdicts": {
-            (v.result, v.check): _fields(v) for v in record.all(Verdict) if not _waived(v)
+            (v.result, v.check): _fields(v)
+            for v in record.all(Verdict)
+            if (v.result, v.check) in told.rows["verdicts"] or not _waived(v)
         },
         "changes": {
             c.id: _fields(
@@ -146,8 +148,8 @@ def _run(record: Record, told: Replay) -> Iterator[str]:
     run = record.run
     plan = next((r.plan for r in record.all(Revision) if r.number == run.revision), None)
     inputs = _inputs(record, {name: given["source"] for name, given in run.inputs.items()})
-    held = _fields(run, inputs=inputs, reply=run.reply and digest(run.reply.text))
-    yield from _compare("the run", told.run | {"goal": plan.goal if plan else ""}, held)
+    held = _fields(run, inputs=inputs, reply=run.reply and digest(as_stored(run.reply)))
+    yield from _compare("the run", told.run | ({"goal": plan.goal} if plan else {}), held)
     reported = any(r.key == run.report for r in record.all(Report)) or run.reply
     if (run.status == "done" and not reported) or (run.status == "cancelled" and not run.cancelled):
         yield "The run was altered: the events disagree about its status."
@@ -166,7 +168,9 @@ def _decisions(record: Record, told: Replay) -> Iterator[str]:
         resets[track.step] += track.generation
         if track.skipped and not told.skips & {(track.step, track.skipped), (None, track.skipped)}:
             yield f"Step “{track.step}” was altered: the events disagree about its being skipped."
-    for step in (resets - told.resets) + (told.resets - resets):
+    # A fork takes over its parent's count, with no event for each time.
+    more = Counter[str | None]() if record.run.parent else resets - told.resets
+    for step in more + (told.resets - resets):
         yield f"Step “{step}” was altered: the events disagree about how often it was run again."
 
 

@@ -21,6 +21,11 @@ class Replay:
             **dict.fromkeys(("paused", "cancelled"), False),
             "clarifications": [],
             "notes": [],
+            "report_wishes": [],
+            "goal": "",
+            "depth": "plan",
+            "playbook": "",
+            "follow_up": False,
         }
         self.rows: dict[str, dict[Any, Fields]] = defaultdict(dict)
         self.seals: dict[str, str] = {}
@@ -35,6 +40,15 @@ class Replay:
     def on_run_started(self, event: Event, data: Fields) -> None:
         self.run |= {name: value for name, value in data.items() if name != "seals"}
         self.run |= {"owner": event.actor, "created_at": event.at}
+
+    def on_triaged(self, event: Event, data: Fields) -> None:
+        self.run |= _pick(data, "depth", "playbook")
+
+    def on_quick_outgrown(self, event: Event, data: Fields) -> None:
+        self.run["depth"] = "plan"
+
+    def on_replied(self, event: Event, data: Fields) -> None:
+        self.run |= {"reply": data["document"], "goal": data["goal"]}
 
     def on_run_paused(self, event: Event, data: Fields) -> None:
         self.run["paused"] = True
@@ -116,6 +130,19 @@ class Replay:
             "decided_by": None,
             "reason": "",
         }
+
+    def on_result_inherited(self, event: Event, data: Fields) -> None:
+        result = data["result"]
+        made = _pick(data, "attempt", "key", "generation", "content", "needs", "code", "by_model")
+        self.rows["results"][result] = (made | _pick(data, "decided_by", "reason")) | {
+            "step": event.step,
+            "row_count": data["rows"],
+            "state": "new" if data["state"] == "checked" else data["state"],
+        }
+        for verdict in data["verdicts"]:
+            self.on_verdict(event, verdict | {"result": result})
+            if (by := verdict["overridden_by"]) is not None:
+                self.overrides[result, verdict["label"], by, verdict["reason"]] += 1
 
     def on_result_accepted(self, event: Event, data: Fields) -> None:
         self.rows["results"][data["result"]] |= _pick(data, "content", "reason") | {

@@ -18,6 +18,7 @@ from planexec.store.rows import Event
 if TYPE_CHECKING:
     import pyarrow as pa
 
+HASH = re.compile("[0-9a-f]{64}")
 SHORTEST_HEAD = 16
 MISSHAPEN = (LookupError, TypeError, ValueError, AttributeError, ArithmeticError)
 """What reading a row raises when something other than planexec wrote it."""
@@ -54,6 +55,18 @@ class Verification:
     def ok(self) -> bool:
         return not self.problem
 
+    @property
+    def sentences(self) -> list[str]:
+        """What a record that holds can be said to show."""
+        counts = f"events: {self.events:,}, input files: {self.files:,}, tables: {self.tables:,}"
+        if self.head_event is None:
+            head = "No head was given, so a record that was rewritten as a whole would pass too."
+        elif self.head_event == self.events:
+            head = "It ends at the head that you gave."
+        else:
+            head = f"The head that you gave is event {self.head_event:,}; the run went on after it."
+        return [f"The record of run {self.run} is intact ({counts}).", head, *self.notes]
+
 
 def wanted_head(typed: str) -> str:
     """A head as copied from an export, where it may have been broken over lines."""
@@ -66,15 +79,17 @@ def wanted_head(typed: str) -> str:
     return head
 
 
-def verify(record: Record, holdings: Holdings, head: str = "") -> Verification:
-    """`head` is what `wanted_head` returned."""
+def verify(record: Record, holdings: Holdings | None, head: str = "") -> Verification:
+    """`head` is what `wanted_head` returned. Without `holdings`, no file or table is read."""
     run, events = record.run, record.all(Event)
     at = next((event.number for event in events if head and event.hash.startswith(head)), None)
     try:
         problem = _chain(record) or (_without_head(events) if head and not at else "")
         if not problem:
             told = Replay(events)
-            problem = next(disagreements(record, told), "") or next(_data(record, holdings), "")
+            problem = next(disagreements(record, told), "")
+        if not problem and holdings:
+            problem = next(_data(record, holdings), "")
     except MISSHAPEN:
         problem = "The record was altered: part of it is not in the form that planexec writes."
     if problem:
@@ -87,6 +102,10 @@ def verify(record: Record, holdings: Holdings, head: str = "") -> Verification:
         )
     counts = len(events), len(record.files), len(record.contents)
     return Verification(run.id, "", run.head, *counts, at, notes, run.goal or run.task)
+
+
+def stream_hash(stream: IO[bytes]) -> str:
+    return hashlib.file_digest(stream, "sha256").hexdigest()  # type: ignore[arg-type]
 
 
 def _chain(record: Record) -> str:
@@ -136,7 +155,7 @@ def _data(record: Record, holdings: Holdings) -> Iterator[str]:
 
     def file_hash(sha256: str) -> str:
         with holdings.file(sha256) as stream:
-            return hashlib.file_digest(stream, "sha256").hexdigest()  # type: ignore[arg-type]
+            return stream_hash(stream)
 
     def table_hash(content: str) -> str:
         table = holdings.table(content)
@@ -149,7 +168,7 @@ def _data(record: Record, holdings: Holdings) -> Iterator[str]:
 
 
 def _same(name: str, recorded: str, hash_now: Callable[[str], str]) -> Iterator[str]:
-    if not re.fullmatch("[0-9a-f]{64}", recorded):
+    if not HASH.fullmatch(recorded):
         raise ValueError("a hash is also a file's name")
     try:
         if hash_now(recorded) != recorded:

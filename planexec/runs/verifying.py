@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import IO, TYPE_CHECKING
 
-from planexec.exports import verifying
+from planexec.exports import unpacking, verifying
 from planexec.exports.record import read_record
 from planexec.exports.verifying import MISSHAPEN, Verification, wanted_head
 from planexec.runs.workspace import Person
@@ -13,7 +13,7 @@ from planexec.store.artifacts import Artifacts
 if TYPE_CHECKING:
     import pyarrow as pa
 
-__all__ = ["Verification", "verify"]
+__all__ = ["Stored", "Verification", "verify", "verify_bundle"]
 
 
 def verify(who: Person, run_id: str, head: str = "") -> Verification:
@@ -25,11 +25,16 @@ def verify(who: Person, run_id: str, head: str = "") -> Verification:
     except MISSHAPEN:
         return Verification(run_id, "The record was altered: part of it can no longer be read.")
     with storage_errors():
-        return verifying.verify(record, _Stored(who.store.artifacts), head)
+        return verifying.verify(record, Stored(who.store.artifacts), head)
+
+
+def verify_bundle(who: Person, stream: IO[bytes], head: str = "") -> Verification:
+    """Raises `Refused` for what is not a bundle. Nothing in it is run or stored."""
+    return unpacking.verify_bundle(stream, wanted_head(head))
 
 
 @dataclass(frozen=True)
-class _Stored:
+class Stored:
     artifacts: Artifacts
 
     def file(self, sha256: str) -> IO[bytes]:

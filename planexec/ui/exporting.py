@@ -1,7 +1,115 @@
-"""Downloading a run."""
+"""Downloading a run, and checking a bundle."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import streamlit as st
 
 from planexec import runs
+from planexec.errors import Refused, StorageError
+from planexec.ui.session import me
+from planexec.ui.text import plain
+
+ICONS = {
+    ".html": "language",
+    ".docx": "description",
+    ".md": "notes",
+    ".xlsx": "table",
+    ".ipynb": "code",
+    ".yaml": "replay",
+    ".zip": "folder_zip",
+}
+POLL_SECONDS = 1
+
+
+def download(
+    label: str, make: Callable[[], bytes], file_name: str, key: str, **options: Any
+) -> None:
+    """The one way by which a file leaves through the browser.
+
+    `make` runs on the click, outside the session, so it must already know who is asking. The
+    file is then served at an address made from its hash, with no check of who fetches it, until
+    Streamlit next clears unused files.
+    """
+    st.download_button(label, make, file_name, key=key, on_click="ignore", **options)
 
 
 def show_export(view: runs.RunView) -> None:
-    pass
+    st.fragment(_menu)(view)
+
+
+def _menu(view: runs.RunView) -> None:
+    menu = st.popover("Export", icon=":material/download:", key="export", on_change="rerun")
+    # Streamlit hides why a download failed, so the reason is passed back through this list.
+    refusals: list[str] = st.session_state.setdefault(f"export-refusals-{view.run.id}", [])
+    if not menu.open:
+        refusals.clear()
+        return
+    from planexec.runs import exporting
+
+    def make(who: runs.Person, ending: str) -> bytes:
+        refusals.clear()
+        try:
+            return exporting.download(who, view.run.id, ending)
+        except (Refused, StorageError) as error:
+            refusals.append(str(error))
+            raise
+
+    with menu, st.container(width=470, gap="xsmall"):
+        st.caption("Beside each is the raw data that goes with it.")
+        for ending, form in exporting.FORMATS.items():
+            why_not = exporting.not_ready(view.progress, ending)
+            with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+                download(
+                    form.name,
+                    partial(make, me(), ending),
+                    exporting.download_name(view.progress, ending),
+                    f"export-{ending[1:]}",
+                    icon=f":material/{ICONS[ending]}:",
+                    disabled=bool(why_not),
+                    width=150,
+                )
+                st.caption(why_not or form.raw_data)
+        st.fragment(_show_refusals, run_every=POLL_SECONDS)(refusals)
+
+
+def _show_refusals(refusals: list[str]) -> None:
+    for refusal in refusals:
+        st.error(plain(refusal), icon=":material/error:")
+
+
+def show_bundle_check() -> None:
+    st.fragment(_bundle_check)()
+
+
+def _bundle_check() -> None:
+    with st.form("bundle-check", border=False):
+        bundle = st.file_uploader("A run's whole record, as exported", type="zip")
+        head = st.text_input(
+            "Head of the record (optional)",
+            help="From the end of a report that reached you another way. With it, a record that "
+            "was cut short or rewritten is caught too.",
+        )
+        if not st.form_submit_button("Check", icon=":material/verified_user:"):
+            return
+    from planexec.runs.verifying import verify_bundle
+
+    try:
+        if not bundle:
+            raise Refused("Choose the zip file first.")
+        with st.spinner("Checking…"):
+            found = verify_bundle(me(), bundle, head)
+    except Refused as error:
+        st.error(plain(error), icon=":material/error:")
+        return
+    if not found.ok:
+        st.error(f"**It does not verify.** {plain(found.problem)}", icon=":material/gpp_bad:")
+        return
+    verdict, *notes = found.sentences
+    st.success(plain(verdict), icon=":material/verified_user:")
+    st.caption(plain(" ".join(notes)))
+    st.code(found.head, None, wrap_lines=True)
+    if found.report:
+        st.markdown(f"**The report as recorded:** {plain(found.goal)}")
+        st.code(found.report, None, wrap_lines=True)

@@ -1,0 +1,242 @@
+"""A report with everything that must travel with it, as blocks that each format then draws."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from datetime import datetime
+
+from planexec.exports.handout import Caveat, Handout
+from planexec.plan.document import Block, Document, Span, walk
+from planexec.report.appendix import claim_blocks
+from planexec.report.markdown import UNVERIFIED
+from planexec.store import SYSTEM
+from planexec.store.rows import Event, Verdict
+
+MARK = "unverified"
+"""The `figure` of a span that marks the one before it."""
+WARNING = "warning"
+"""The `title` of a quote that must stand out."""
+KINDS = {
+    "sql": "Query",
+    "python": "Python",
+    "chart": "Chart",
+    "think": "Model's own knowledge",
+    "lookup": "Look up in documents",
+    "search": "Web search",
+    "tool": "Tool",
+}
+REPORT_DATA = "The values, tables, chart data and quotations that the report shows. No input files."
+# XML cannot hold these, and a terminal would obey them.
+UNPRINTABLE = {code: 0x2400 + code for code in range(32) if chr(code) not in "\t\n"} | {
+    0x0D: None,
+    0xFFFE: 0xFFFD,
+    0xFFFF: 0xFFFD,
+}
+
+
+def printable(text: str) -> str:
+    return text.translate(UNPRINTABLE)
+
+
+def byline(handout: Handout) -> str:
+    say = handout.say
+    return f"{say('Run {}', handout.run.id)} · {approval(handout)}"
+
+
+def approval(handout: Handout) -> str:
+    say, revision = handout.say, handout.revision
+    if not revision or revision.approved_by == SYSTEM:
+        return say("Not reviewed: nobody approved a plan")
+    if not revision.approved_by:
+        return say("Not approved yet")
+    approvals = [e.at for e in handout.record.all(Event) if e.kind == "plan_approved"]
+    when = moment(approvals[-1] if approvals else revision.at)
+    return say("Plan approved by {} on {}", revision.approved_by, when)
+
+
+def moment(seconds: float) -> str:
+    return datetime.fromtimestamp(seconds).astimezone().strftime("%Y-%m-%d %H:%M UTC%z")
+
+
+def whole_report(handout: Handout, raw_data: str = REPORT_DATA) -> list[Block]:
+    return [*report(handout), *workings(handout), *provenance(handout, raw_data)]
+
+
+def report(handout: Handout) -> list[Block]:
+    """Warnings first, then the report, what it cites, and its lesser limits."""
+    say, document = handout.say, handout.document or Document()
+    blocks = warnings(handout)
+    unverified = {figure.id for figure in document.figures if figure.source == "unverified"}
+    for block in document.blocks:
+        drawn = _marked(handout, block, unverified)
+        blocks += [drawn, *_take_charts(drawn)]
+    blocks += _evidence(handout, document)
+    if lesser := [_limit(handout, limit) for limit in handout.limits if not limit.serious]:
+        blocks += [heading(say("Limits")), bullets(lesser)]
+    return blocks
+
+
+def warnings(handout: Handout) -> list[Block]:
+    found = [_limit(handout, limit) for limit in _warnings(handout)]
+    return [Block(kind="quote", title=WARNING, children=found)] if found else []
+
+
+def workings(handout: Handout) -> Iterator[Block]:
+    say, document = handout.say, handout.document or Document()
+    placed = {name for b in walk(document.blocks) if b.step and b.cells for name in b.figure_ids()}
+    figures = dict.fromkeys(
+        (figure.text, say("unverified") + " · " + say.finished(figure.note))
+        if figure.source == "unverified"
+        else (figure.text, say.finished(figure.label))
+        for figure in document.figures
+        if figure.id not in placed
+    )
+    yield Block(kind="rule")
+    if figures:
+        yield heading(say("Where the figures come from"))
+        yield table((say("Figure"), say("Source")), figures)
+    if handout.steps:
+        yield heading(say("How it was worked out"))
+        header = say("Step"), say("Kind"), say("Rows"), say("Checks")
+        yield table(header, _steps(handout), numeric=(2,))
+
+
+def provenance(handout: Handout, raw_data: str) -> list[Block]:
+    say, run = handout.say, handout.run
+    facts = [
+        fact(handout, "Run", run.id),
+        fact(handout, "Started by", f"{run.owner}, {moment(run.created_at)}"),
+        fact(handout, "Approval", approval(handout)),
+    ]
+    if handout.by_model:
+        facts.append(fact(handout, "Wording", say("The report's words are a model's.")))
+    for name, sha256 in dict.fromkeys(tuple(f) for s in handout.sources.values() for f in s.files):
+        facts.append(fact(handout, "Input file", f"{name} (SHA-256 {sha256[:16]})"))
+    facts.append(fact(handout, "Raw data in this export", say(raw_data)))
+    facts.append(fact(handout, "Head of the record", code(run.head)))
+    command = code(f"planexec verify {run.id} --head {run.head[:16]}")
+    facts.append(fact(handout, "To check the record", command))
+    return [heading(say("Record")), bullets(facts)]
+
+
+def heading(text: str, level: int = 2) -> Block:
+    return Block(kind="heading", level=level, spans=[Span(text=" ".join(printable(text).split()))])
+
+
+def paragraph(*parts: str | Span) -> Block:
+    spans = [Span(text=printable(part)) if isinstance(part, str) else part for part in parts]
+    return Block(kind="paragraph", spans=spans)
+
+
+def code(text: str) -> Span:
+    return Span(text=text, styles=("code",))
+
+
+def bullets(paragraphs: Iterable[Block]) -> Block:
+    return Block(kind="list", children=[Block(kind="item", children=[p]) for p in paragraphs])
+
+
+def fact(handout: Handout, label: str, value: str | Span) -> Block:
+    say = handout.say
+    if isinstance(value, str):
+        value = " ".join(value.split())
+    return paragraph(
+        Span(text=printable(say.finished(label)), styles=("strong",)), say(": "), value
+    )
+
+
+def table(
+    header: Sequence[str], rows: Iterable[Sequence[str]], numeric: Sequence[int] = ()
+) -> Block:
+    cells = [
+        [[Span(text=" ".join(printable(cell).split()))] for cell in row] for row in (header, *rows)
+    ]
+    return Block(kind="table", cells=cells, numeric=[n in numeric for n in range(len(header))])
+
+
+def _warnings(handout: Handout) -> Iterator[Caveat]:
+    say, document = handout.say, handout.document
+    if handout.problem:
+        yield Caveat("The record does not verify", handout.problem, True)
+    if not document:
+        missing = [f"“{step.label}”" for step in handout.steps if step.id not in handout.results]
+        text = say("There is no result yet for {}.", ", ".join(missing)) if missing else ""
+        yield Caveat("Unfinished", f"{say('This run has no up-to-date report.')} {text}", True)
+    elif document.unverified:
+        text = say("The figures marked as unverified could not be traced to a result.")
+        yield Caveat("Unverified", text, True)
+    yield from (limit for limit in handout.limits if limit.serious)
+
+
+def _limit(handout: Handout, limit: Caveat) -> Block:
+    return fact(handout, limit.heading, handout.say.finished(limit.text))
+
+
+def _marked(handout: Handout, block: Block, unverified: set[str]) -> Block:
+    say = handout.say
+
+    def marked(spans: Sequence[Span]) -> Iterator[Span]:
+        for span in spans:
+            text = say.finished(span.text) if span.broken else printable(span.text)
+            yield span.model_copy(update={"text": text})
+            if span.figure in unverified:
+                yield Span(text=f" [{say('unverified')}]", styles=span.styles, figure=MARK)
+
+    return block.model_copy(
+        update={
+            "spans": list(marked(block.spans)),
+            "cells": [[list(marked(cell)) for cell in row] for row in block.cells],
+            "children": [_marked(handout, child, unverified) for child in block.children],
+            "level": block.level and max(block.level, 2),
+            "title": printable(block.title) if block.kind == "chart" else "",
+            "note": printable(say.finished(block.note)),
+        }
+    )
+
+
+def _take_charts(block: Block) -> list[Block]:
+    """A chart inside a list or a quote is drawn after it, at the page's full width."""
+    charts = [inner for inner in walk(block.children) if inner.kind == "chart"]
+    for inner in walk([block]):
+        inner.children = [child for child in inner.children if child.kind != "chart"]
+    return charts
+
+
+def _evidence(handout: Handout, document: Document) -> Iterator[Block]:
+    say = handout.say
+    for block in claim_blocks(document):
+        for span in (span for inner in walk([block]) for span in inner.spans):
+            span.text = printable(span.text).replace(UNVERIFIED, f" [{say('unverified')}]")
+        yield block
+    if document.citations:
+        yield heading(say("Sources"))
+    for cited in document.citations:
+        where = (
+            cited.title if cited.title != cited.source else "",
+            cited.source,
+            cited.page and say("page {}", cited.page),
+            cited.published and say("dated {}", cited.published[:10]),
+            cited.retrieved and say("retrieved {}", cited.retrieved[:10]),
+        )
+        number = Span(text=f"[{cited.number}]", styles=("strong",), citation=-cited.number)
+        yield paragraph(number, " " + " ".join(" · ".join(part for part in where if part).split()))
+        yield Block(kind="quote", children=[paragraph(" ".join(cited.quote.split()))])
+
+
+def _steps(handout: Handout) -> Iterator[tuple[str, ...]]:
+    say, verdicts = handout.say, handout.record.all(Verdict)
+    passed = Counter(v.result for v in verdicts if v.passed)
+    overridden = Counter(v.result for v in verdicts if v.overridden_by)
+    for step in handout.steps:
+        rows, checks = "", say("no result")
+        if result := handout.results.get(step.id):
+            counts = ("{} passed", passed[result.id]), ("{} overridden", overridden[result.id])
+            rows = f"{result.row_count:,}"
+            checks = ", ".join(say(words, count) for words, count in counts if count)
+        yield step.label, say(KINDS[step.kind]), rows, checks
+
+
+def stamp(handout: Handout) -> str:
+    """What every export carries, as comment lines for a recipe."""
+    raw_data = handout.say("Raw data in this export: no tables. Code can quote values.")
+    lines = (byline(handout), f"{handout.say('Head of the record')} {handout.run.head}", raw_data)
+    return "".join(f"# {' '.join(printable(line).split())}\n" for line in lines)
