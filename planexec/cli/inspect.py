@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from planexec.cli.library import passage_lines
 from planexec.cli.terminal import aligned, json_value, safe
 from planexec.errors import Refused
 
@@ -31,6 +32,7 @@ if TYPE_CHECKING:
 @click.option("--header-rows", type=click.IntRange(1, 10), help="How many rows the header has.")
 @click.option("--last-row", type=click.IntRange(1), help="The last row of data.")
 @click.option("--keep-totals", is_flag=True, help="Keep total rows as data.")
+@click.option("--as", "kind", type=click.Choice(["table", "document"]), help="What a text file is.")
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON value.")
 def inspect(
     file: Path,
@@ -41,13 +43,15 @@ def inspect(
     as_json: bool,
     **corrections: Any,
 ) -> None:
-    """Show how FILE is read: its tables, their types, and what was converted or set aside."""
-    from planexec.inputs import File, read_table, read_tables
+    """Show how FILE is read: its tables and what was converted or set aside, or its passages."""
+    from planexec.inputs import File, is_document, read_document, read_table, read_tables
     from planexec.plan.reading import Reading
 
     source, reading = File(click.format_filename(file.name), file), Reading(**corrections)
 
     def read() -> "list[Table]":
+        if is_document(source, reading):
+            return [read_document(source, reading)]
         found = (
             []
             if table
@@ -97,6 +101,13 @@ def _as_json(table: "Table", count: int) -> dict[str, Any]:
 
 def _as_text(table: "Table", count: int) -> list[str]:
     profile = table.profile
+    if profile.document:
+        (file,) = profile.document.files
+        lines = [f"{profile.name} ({profile.file}, a document): {file.title}"]
+        lines += [f"{', '.join(file.facts)}.", *(f"- {note}" for note in profile.notes)]
+        for number, row in enumerate(table.data[:count].to_pylist(), 1):
+            lines += passage_lines(f"Passage {number}", row["page"], row["heading"], row["text"])
+        return lines
     where = f"{profile.file}, " + (f"sheet {profile.sheet}, " if profile.sheet else "")
     lines = [
         f"{profile.name} ({where}table {profile.table})"

@@ -67,6 +67,17 @@ class Block:
             for row in rows[: max(MAX_LISTED - len(self.set_aside), 1)].tolist()
         ]
 
+    def rename(self, wanted: dict[str, str]) -> None:
+        """A column whose own name is given to another gets the ending `_in_file`."""
+        names = {old: new for old, new in wanted.items() if old in self.data.column_names}
+        if not names:
+            return
+        self.notes += [f"The column “{old}” is read as “{new}”." for old, new in names.items()]
+        names = {new: f"{new}_in_file" for new in names.values()} | names
+        self.data = self.data.rename_columns([names.get(c, c) for c in self.data.column_names])
+        self.exact = {names.get(name, name) for name in self.exact}
+        self.__dict__.pop("cells", None)
+
     def keep(self, chosen: Mask) -> None:
         if not chosen.all():
             kept = runs(chosen)

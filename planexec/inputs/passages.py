@@ -12,7 +12,7 @@ SCRAP = 200
 _COUNT = r"[一二三四五六七八九十百千零〇\d]+"
 HEADING = re.compile(
     r"^(?:#{1,6}[ \t]+\S.*|"
-    rf"[ \t\u3000]*(?:第{_COUNT}[章节编]|(?:Chapter|CHAPTER|PART) [\dIVX]+\b)"
+    rf"[ \t\u3000]*(?:第{_COUNT}[章节编]|(?:Chapter|CHAPTER) [\dIVX]+\b)"
     r"[^\n。，,]{0,60}(?<!\.))$",
     re.MULTILINE,
 )
@@ -82,6 +82,9 @@ def _cut(text: str, start: int, end: int, level: int) -> list[Span]:
     if level == len(_BREAKS):
         return list(pairwise([*range(start, end, SIZE // 4), end]))
     cuts = {found.end() for found in _BREAKS[level].finditer(text, start, end)}
+    for (a, b), (_, c) in pairwise(pairwise(sorted({start, *cuts, end}))):
+        if b - a < SCRAP and _is_table(text[b:c]):
+            cuts.remove(b)  # A caption stays with its table.
     pieces = pairwise(sorted({start, *cuts, end}))
     return _packed(text, [span for a, b in pieces for span in _cut(text, a, b, level + 1)], SIZE)
 
@@ -92,7 +95,7 @@ def _is_table(text: str) -> bool:
 
 
 def _packed(text: str, spans: list[Span], most: int) -> list[Span]:
-    """Join neighbours up to a size. A scrap, such as a caption, joins a longer one too."""
+    """Join neighbours up to a size. A scrap joins a longer one too."""
     packed: list[Span] = []
     held = 0
     for start, end in spans:

@@ -63,6 +63,7 @@ def read_table(
             found = _find(file, reading, sheet, table)
             index = _choose(found.blocks, sheet, table, reading)
         chosen.append(found.blocks[index])
+        chosen[-1].rename(reading.names)
         others += [block for block in found.blocks if block is not chosen[-1]]
     name, label = found.names[index], files[0].name
     block = stacked([file.name for file in files], chosen) if stack else chosen[0]

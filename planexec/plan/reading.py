@@ -42,6 +42,8 @@ class Reading(_Frozen):
     unmatched_total: Literal["keep", "drop"] | None = None
     """What to do with a last row that is labelled as a total but is not the sum."""
     columns: dict[str, ColumnReading] = {}
+    names: dict[str, str] = {}
+    """For a column of the file, the name that steps know it by. `columns` goes by that name."""
     kind: Literal["table", "document"] | None = None
     """Which of the two a text file is."""
     category: str | None = None
@@ -106,6 +108,14 @@ class DocumentFile(_Frozen):
     effective: date | None = None
     unread_pages: tuple[int, ...] = ()
     """Pages that are pictures, with no text to search."""
+
+    @property
+    def facts(self) -> list[str]:
+        """What there is to say of it, in a few words each."""
+        sizes = {"page": self.pages, "passage": self.passages}
+        facts = [f"{n:,} {unit}{'s' * (n != 1)}" for unit, n in sizes.items() if n]
+        facts += [f"category {self.category}"] * bool(self.category)
+        return facts + [f"effective {self.effective}"] * bool(self.effective)
 
     def labelled(self, reading: Reading) -> Self:
         """With the category and date that the analyst gave, where they gave one."""

@@ -16,6 +16,7 @@ from planexec.plan.model import LIBRARY, Input, Plan
 from planexec.plan.reading import DocumentFile, Reading
 from planexec.runs.workspace import Person
 from planexec.store import storage_errors
+from planexec.store.holds import put_held
 from planexec.store.rows import Source
 
 if TYPE_CHECKING:
@@ -31,13 +32,13 @@ class StoredFile(NamedTuple):
 
 def add_file(who: Person, name: str, stream: BinaryIO) -> StoredFile:
     with storage_errors():
-        return StoredFile(name, who.store.artifacts.put_file(stream))
+        return StoredFile(name, put_held(who.store, stream))
 
 
 def add_path(who: Person, path: Path) -> StoredFile:
     from planexec.inputs import MAX_FILE_BYTES
 
-    with _open(path, MAX_FILE_BYTES) as stream:
+    with open_file(path, MAX_FILE_BYTES) as stream:
         return add_file(who, path.name, stream)
 
 
@@ -65,7 +66,7 @@ def one_table(who: Person, files: Sequence[StoredFile], reading: Reading) -> dic
     """A file's only table; or several files of one shape, stacked, with a `source_file` column."""
     stack = len(files) > 1
     name = f"*{Path(files[0].name).suffix}" if stack else files[0].name
-    given = _read(who, Input(file=name, reading=reading), files, stack)
+    given = read_input(who, Input(file=name, reading=reading), files, stack)
     return {free_name(source_of(who, given).profile.name, ()): given}
 
 
@@ -75,7 +76,7 @@ def reread(who: Person, given: Input, reading: Reading) -> Input:
     if is_library(given):
         raise Refused("A run keeps the library as it was. Change documents on the Library page.")
     files = [StoredFile(*file) for file in source.files]
-    return _read(who, given.replace(reading=reading), files, source.stacked)
+    return read_input(who, given.replace(reading=reading), files, source.stacked)
 
 
 def is_library(given: Input) -> bool:
@@ -100,7 +101,7 @@ def load_plan(
     When it revises a run's `current` plan, an input that it declares as before keeps the
     corrections made since, and the run's own copy if the file was replaced or is gone.
     """
-    with _open(path, MAX_PLAN_BYTES) as stream:
+    with open_file(path, MAX_PLAN_BYTES) as stream:
         plan = parse_plan(stream.read())
     instead = instead or {}
     if unknown := instead.keys() - plan.inputs.keys():
@@ -113,7 +114,7 @@ def load_plan(
             inputs[name] = _library(who, current)
             continue
         folder, pattern = (Path(), instead[name]) if given.replaced else (path.parent, given.file)
-        paths, stack = _find(folder, pattern)
+        paths, stack = find_paths(folder, pattern)
         before = current.inputs.get(name) if current and not given.replaced else None
         if before and (before.file, before.sheet, before.table) == (
             given.file,
@@ -130,7 +131,7 @@ def load_plan(
                 f"Input {name!r}: there is no file {folder / pattern}. Correct the path (in a plan "
                 "file it is relative to that file), or give one with --input."
             )
-        inputs[name] = _read(who, given, [add_path(who, found) for found in paths], stack)
+        inputs[name] = read_input(who, given, [add_path(who, found) for found in paths], stack)
     return with_documents(who, plan.replace(inputs=inputs), current)
 
 
@@ -167,7 +168,7 @@ def _library(who: Person, current: Plan | None, problem: str = "The plan needs d
     )
 
 
-def _find(folder: Path, pattern: str) -> tuple[list[Path], bool]:
+def find_paths(folder: Path, pattern: str) -> tuple[list[Path], bool]:
     """The files that a path or glob names, and whether it was a glob."""
     pattern = os.path.expanduser(pattern)  # noqa: PTH111  (pathlib raises on ~name.csv)
     path = folder / pattern
@@ -179,7 +180,7 @@ def _find(folder: Path, pattern: str) -> tuple[list[Path], bool]:
     return [path for path in found if path.is_file()], True
 
 
-def _open(path: Path, most_bytes: int) -> BinaryIO:
+def open_file(path: Path, most_bytes: int) -> BinaryIO:
     try:
         if path.exists() and not path.is_file():
             raise Refused(f"{path} is not a file. Name a file instead.")
@@ -205,7 +206,7 @@ def _read_whole(who: Person, file: StoredFile) -> list[Source]:
     return _keep(who, sources)
 
 
-def _read(who: Person, given: Input, files: Sequence[StoredFile], stack: bool) -> Input:
+def read_input(who: Person, given: Input, files: Sequence[StoredFile], stack: bool) -> Input:
     from planexec.inputs import VERSION, read_table
 
     documents = [file for file in files if is_document(who, file, given.reading)]

@@ -1,12 +1,13 @@
 """The documents that a person keeps between runs. A run takes a snapshot of them."""
 
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import date
-from itertools import count
+from itertools import chain, count
 from pathlib import PurePath
 from typing import TYPE_CHECKING
 
-from sqlalchemy import select
+from sqlalchemy import Select, select
 from sqlalchemy.orm import Session
 
 from planexec.errors import Refused
@@ -18,7 +19,8 @@ from planexec.runs import files
 from planexec.runs.files import StoredFile
 from planexec.runs.workspace import Person
 from planexec.sources.versions import successors
-from planexec.store import storage_errors
+from planexec.store import holds, storage_errors
+from planexec.store.erasing import erase_unused
 from planexec.store.library_rows import LibraryDocument
 from planexec.store.rows import Source
 
@@ -51,44 +53,57 @@ def entries(who: Person) -> list[Entry]:
     ]
 
 
-def add(who: Person, file: StoredFile, reading: Reading = _AS_STATED) -> DocumentFile:
-    """Adding a file again only sets what `reading` gives. Another of its name is kept beside it."""
-    if not files.is_document(who, file, reading):
-        raise Refused(
-            f"{file.name} is not a document. The library keeps PDF, Word, Markdown and text "
-            "files; add a table to a run instead."
-        )
-    source = files.read_documents(who, [file], Reading(encoding=reading.encoding))
+def add(
+    who: Person, given: StoredFile | Sequence[StoredFile], reading: Reading = _AS_STATED
+) -> list[str]:
+    """Add all the files or none, and return their names in the library.
+
+    Adding a file again only sets what `reading` gives. Another file of its name is kept beside it.
+    """
+    sources = {}
+    for file in [given] if isinstance(given, StoredFile) else given:
+        if not files.is_document(who, file, reading):
+            raise Refused(
+                f"{file.name} is not a document. The library keeps PDF, Word, Markdown and text "
+                "files; add a table to a run instead."
+            )
+        sources[file] = files.read_documents(who, [file], Reading(encoding=reading.encoding))
     with who.store.writing() as session:
-        kept = _kept(session, who)
-        for row, known in kept:
-            if known.files[0][1] == file.sha256:
-                row.source = source.id
-                return _label(row, source, reading, kept)
-        if len(kept) >= MAX_DOCUMENTS:
+        rows = {source.files[0][1]: row for row, source in _kept(session, who)}
+        for file, source in sources.items():
+            if file.sha256 not in rows:
+                stated = files.document_of(source)
+                rows[file.sha256] = LibraryDocument(
+                    owner=who.name,
+                    name=_free_name(file.name, {row.name for row in rows.values()}),
+                    source=source.id,
+                    category=stated.category,
+                    effective=stated.effective,
+                )
+            elif reading.encoding:
+                rows[file.sha256].source = source.id
+            holds.take(session, file.sha256)
+            _label(rows[file.sha256], source, reading, rows.values())
+        if len(rows) > MAX_DOCUMENTS:
             raise Refused(f"A library holds up to {MAX_DOCUMENTS:,} documents. Remove some first.")
-        name, taken, path = file.name, {row.name for row, _ in kept}, PurePath(file.name)
-        if name in taken:
-            numbered = (f"{path.stem} ({number}){path.suffix}" for number in count(2))
-            name = next(name for name in numbered if name not in taken)
-        stated = files.document_of(source)
-        row = LibraryDocument(owner=who.name, name=name, source=source.id)
-        row.category, row.effective = stated.category, stated.effective
-        session.add(row)
-        return _label(row, source, reading, kept)
+        session.add_all(rows.values())
+        return [rows[file.sha256].name for file in sources]
 
 
-def label(who: Person, name: str, reading: Reading) -> DocumentFile:
+def label(who: Person, name: str, reading: Reading) -> None:
     """Set a document's category or effective date."""
     with who.store.writing() as session:
         row = _named(session, who, name)
-        return _label(row, session.get_one(Source, row.source), reading, _kept(session, who))
+        _label(row, session.get_one(Source, row.source), reading, session.scalars(_own(who)))
 
 
 def remove(who: Person, *names: str) -> None:
+    """Their files are erased too, unless a run or another library has them."""
     with who.store.writing() as session:
-        for row in [_named(session, who, name) for name in names]:
+        rows = [_named(session, who, name) for name in names]
+        for row in rows:
             session.delete(row)
+    erase_unused(who.store, [row.source for row in rows])
 
 
 def as_input(who: Person) -> Input | None:
@@ -109,7 +124,7 @@ def as_input(who: Person) -> Input | None:
 
 
 def search(
-    who: Person, query: str, category: str = "", effective: date | None = None, limit: int = 5
+    who: Person, query: str, category: str = "", effective: date | str | None = None, limit: int = 5
 ) -> list[Passage]:
     """What a lookup step with this query would find."""
     from planexec.sources.lookup import INDEXES, look_up
@@ -123,8 +138,12 @@ def search(
         return look_up([table], query, who.store.home / INDEXES, limit)
 
 
+def _own(who: Person) -> Select[LibraryDocument]:
+    return select(LibraryDocument).where(LibraryDocument.owner == who.name)
+
+
 def _kept(session: Session, who: Person) -> list[tuple[LibraryDocument, Source]]:
-    query = select(LibraryDocument, Source).join(Source).where(LibraryDocument.owner == who.name)
+    query = _own(who).add_columns(Source).join(Source)
     kept = [(row, source) for row, source in session.execute(query)]
     return sorted(kept, key=lambda pair: (pair[0].name.casefold(), pair[0].name))
 
@@ -140,16 +159,18 @@ def _document(row: LibraryDocument, source: Source) -> DocumentFile:
     return files.document_of(source).model_copy(update=labels)
 
 
+def _free_name(name: str, taken: set[str]) -> str:
+    path = PurePath(name)
+    numbered = (f"{path.stem} ({number}){path.suffix}" for number in count(2))
+    return next(free for free in chain([name], numbered) if free not in taken)
+
+
 def _label(
-    row: LibraryDocument,
-    source: Source,
-    reading: Reading,
-    kept: list[tuple[LibraryDocument, Source]],
-) -> DocumentFile:
+    row: LibraryDocument, source: Source, reading: Reading, others: Iterable[LibraryDocument]
+) -> None:
     document = _document(row, source).labelled(reading)
     if len(document.category) > MAX_CATEGORY_LENGTH:
         raise Refused(f"A category may be up to {MAX_CATEGORY_LENGTH} characters. Shorten it.")
-    spelled = {other.category.casefold(): other.category for other, _ in kept if other is not row}
+    spelled = {other.category.casefold(): other.category for other in others if other is not row}
     row.category = spelled.get(document.category.casefold(), document.category)
     row.effective = document.effective
-    return _document(row, source)

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from planexec.sources.words import TOKENIZER, indexed
 
-FORMAT = 1
+FORMAT = 2
 """Raised whenever the same text could give other terms."""
 UNUSED_SECONDS = 30 * 24 * 3600
 

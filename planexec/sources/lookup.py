@@ -1,15 +1,17 @@
 """Searching tables of passages."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, closing
 from dataclasses import dataclass, field
 from datetime import date
+from itertools import chain, islice, zip_longest
 from pathlib import Path, PurePath
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
+from numpy.typing import NDArray
 
 from planexec.errors import Refused
 from planexec.plan.facts import Passage
@@ -20,7 +22,7 @@ from planexec.sources.versions import in_force
 
 INDEXES = "indexes"
 """The folder of a home that indexes are kept in. Each is named after its table."""
-MAX_QUERIES = 50
+MAX_QUERIES = 20
 _DOCUMENT = ["source", "title", "category", "published"]
 _COLUMNS = {"text", "heading", "page", *_DOCUMENT}
 _FILTER = re.compile(r"(?i)(category|effective)\s*[:：](.*)")
@@ -38,7 +40,7 @@ def holds_passages(path: Path) -> bool:
 
 
 def look_up(tables: Sequence[Path], query: str, cache: Path, limit: int = 5) -> list[Passage]:
-    """The best passages for each line of `query`, in turn and without repeats.
+    """The `limit` best passages for each line of `query`, in turn and without repeats.
 
     `category: NAME` and `effective: YYYY-MM-DD` lines choose the documents. Raises `Refused` if
     one is wrong, or if there is nothing to look for.
@@ -60,14 +62,14 @@ def look_up(tables: Sequence[Path], query: str, cache: Path, limit: int = 5) -> 
             stack.enter_context(closing(Index.kept(cache, path.stem, _searched(part))))
             for path, part in zip(tables, parts, strict=True)
         ]
-        return _first(map(passage, Collection(indexes, chosen).ranked(request.queries)), limit)
+        return _merged(Collection(indexes, chosen).ranked(request.queries), passage, limit)
 
 
 def best_passages(passages: Sequence[Passage], query: str, limit: int) -> list[Passage]:
-    """As `look_up` ranks them, but in memory and with no filters."""
+    """As `look_up` ranks them, but in memory, with no filters, and `limit` in all."""
     with closing(Index.of(f"{passage.title} . {passage.text}" for passage in passages)) as index:
-        rows = Collection([index], np.arange(len(passages))).ranked(query.splitlines())
-        return _first((passages[row] for row in rows), limit)
+        rankings = Collection([index], np.arange(len(passages))).ranked(query.splitlines())
+        return _merged(rankings, passages.__getitem__, limit)[:limit]
 
 
 def _searched(data: pa.Table) -> Iterator[str]:
@@ -78,13 +80,20 @@ def _searched(data: pa.Table) -> Iterator[str]:
             yield " . ".join([*filter(None, names), row["text"]])
 
 
-def _first(passages: Iterable[Passage], limit: int) -> list[Passage]:
-    found: dict[str, Passage] = {}
-    for passage in passages:
-        if len(found) >= limit:
-            break
-        found.setdefault(passage.text, passage)
-    return list(found.values())
+def _merged(
+    rankings: Iterable[Iterable[int]], passage: Callable[[int], Passage], limit: int
+) -> list[Passage]:
+    """Each ranking's best, then each one's second best, and so on. A text is given once."""
+
+    def distinct(passages: Iterable[Passage]) -> Iterator[Passage]:
+        seen = set()
+        for found in passages:
+            if found.text not in seen:
+                seen.add(found.text)
+                yield found
+
+    best = [islice(distinct(map(passage, rows)), limit) for rows in rankings]
+    return list(distinct(filter(None, chain(*zip_longest(*best)))))
 
 
 def _parse(query: str) -> _Request:
@@ -111,7 +120,7 @@ def _parse(query: str) -> _Request:
     return request
 
 
-def _choose(data: pa.Table, request: _Request) -> "np.typing.NDArray[np.int64]":
+def _choose(data: pa.Table, request: _Request) -> NDArray[np.int64]:
     """The rows of the documents that pass the filters, the latest document's first."""
     numbered = data.select(_DOCUMENT).append_column("row", pa.array(np.arange(len(data))))
     grouped = numbered.group_by(_DOCUMENT, use_threads=False).aggregate([("row", "list")])

@@ -1,22 +1,23 @@
 """Ranking passages by BM25, and deciding when none of them is about the query."""
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache
-from itertools import chain, zip_longest
+from itertools import chain
 
 import numpy as np
 from numpy.typing import NDArray
 
 from planexec.sources.index import Index
-from planexec.sources.words import asked
+from planexec.sources.words import asked, vague_words
 
 SATURATION = 1.2
 LENGTH_WEIGHT = 0.75
 JOINT_WEIGHT = 0.5
 WEAKEST_SHARE = 0.25
 """Of the best score; a passage under it is no hit."""
+ENOUGH = 0.4
 MOST_WORDS = 200
 
 Numbers = NDArray[np.float64]
@@ -31,10 +32,10 @@ class Collection:
     chosen: NDArray[np.int64]
     """Of two passages that score the same, the earlier here wins."""
 
-    def ranked(self, queries: Sequence[str]) -> Iterator[int]:
-        """Each query's best row, then each one's second best, and so on. Rows may repeat."""
+    def ranked(self, queries: Sequence[str]) -> list[NDArray[np.int64]]:
+        """For each query, the rows that answer it, best first."""
         if not len(self.chosen):
-            return
+            return []
         lengths = np.concatenate([index.lengths for index in self.indexes])[self.chosen]
 
         @cache
@@ -42,8 +43,7 @@ class Collection:
             found = np.concatenate([index.counts(term) for index in self.indexes])
             return found[self.chosen].astype(np.float32)
 
-        rankings = [self.chosen[_rank(query, counts, lengths)].tolist() for query in queries]
-        yield from (row for row in chain(*zip_longest(*rankings)) if row is not None)
+        return [self.chosen[_rank(query, counts, lengths)] for query in queries]
 
 
 def _rank(
@@ -56,23 +56,33 @@ def _rank(
     scores = np.zeros(total)
     for term, weight in weights.items():
         found = counts(term)
-        holders = np.count_nonzero(found)
-        rarity = math.log(1 + (total - holders + 0.5) / (holders + 0.5))
+        rarity = _rarity(int(np.count_nonzero(found)), total)
         scores += weight * rarity * found / (found + damping)
-    held = [2 * sum(counts(term) > 0 for term in word) > len(word) for word in words]
-    if not held or not _is_covered(np.array(held)):
+    meant = [word for word in words if word not in vague_words()] or words
+    held = [2 * sum(counts(term) > 0 for term in word) > len(word) for word in meant]
+    if not held or not _is_covered(np.array(held), np.array([len(w[0]) == 1 for w in meant])):
         return np.array([], np.int64)
     order = np.argsort(-scores, kind="stable")
     return order[scores[order] >= WEAKEST_SHARE * scores.max()]
 
 
-def _is_covered(held: Marks) -> bool:
+def _rarity(holders: int, total: int) -> float:
+    return math.log(1 + (total - holders + 0.5) / (holders + 0.5))
+
+
+def _is_covered(held: Marks, short: Marks) -> bool:
     """Whether any passage has enough of the query's words. `held` is words by passages.
 
-    A word that runs through the documents, such as "fund" in a fund's rules, shows nothing.
+    Enough is three of them, or two fifths by number or by rarity. A word that runs through the
+    documents, such as "fund" in a fund's rules, counts half, and is not enough without another.
+    A `short` word, of one character, counts half too.
     """
-    holders = held.sum(axis=1)
-    telling = held[(holders < 3) | (holders <= held.shape[1] / 2)]
-    if not len(telling):
+    holders, total = held.sum(axis=1), held.shape[1]
+    telling = (holders < 3) | (holders <= total / 2)
+    if not telling.any():
         return True
-    return bool(telling.sum(axis=0).max() >= min(3, math.ceil(0.4 * len(telling))))
+    held = held[:, held[telling].any(axis=0)]
+    worth = np.where(telling & ~short, 1, 0.5)
+    rarity = np.array([_rarity(count, total) for count in holders])
+    by_number = worth @ held >= min(3, ENOUGH * worth.sum())
+    return bool((by_number | (rarity @ held >= ENOUGH * rarity.sum())).any())

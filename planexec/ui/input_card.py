@@ -5,9 +5,11 @@ from typing import Any
 
 import streamlit as st
 
+from planexec.plan.model import LIBRARY
 from planexec.plan.reading import ColumnReading, Profile, Reading
 from planexec.store.rows import Source
 from planexec.ui.labels import counted
+from planexec.ui.library_card import document_facts, offer_other_kind, show_document
 from planexec.ui.tables import show_table
 from planexec.ui.text import plain
 
@@ -33,12 +35,16 @@ Correct = Callable[[Reading], object]
 
 
 def where_from(profile: Profile) -> str:
+    if profile.document and profile.file == LIBRARY:
+        return "Library"
     return profile.file + (f", sheet {profile.sheet}" if profile.sheet else "")
 
 
 def cautions(profile: Profile) -> list[str]:
-    """What a reviewer should know about a table, in a few words each."""
+    """What a reviewer should know about an input, in a few words each."""
+    unread = sum(len(f.unread_pages) for f in profile.document.files) if profile.document else 0
     found = {
+        "scanned and not searched": counted(unread, "page") * bool(unread),
         "set aside": counted(profile.set_aside_count, "row") * bool(profile.set_aside_count),
         "repeated exactly": counted(profile.duplicates, "row") * bool(profile.duplicates),
     }
@@ -50,14 +56,19 @@ def show_input(
 ) -> None:
     profile = source.profile
     facts = [counted(profile.row_count, "row"), counted(len(profile.columns), "column")]
-    label = f"**{plain(where_from(profile))}** · {', '.join(facts + cautions(profile))}"
+    facts = document_facts(profile.document) if profile.document else facts
+    label = f"**{plain(where_from(profile))}** · {plain(', '.join(facts + cautions(profile)))}"
     key = f"input-{name}"
     # A correction changes the label, which would otherwise fold the card.
     st.session_state[key] = st.session_state.get(key, expanded)
-    card = st.expander(label, key=key, icon=":material/table:", on_change="rerun")
+    icon = ":material/description:" if profile.document else ":material/table:"
+    card = st.expander(label, key=key, icon=icon, on_change="rerun")
     if not card.open:
         return
     with card:
+        if profile.document:
+            show_document(name, source, reading, correct)
+            return
         title = f", titled “{plain(profile.title)}”" if profile.title else ""
         st.caption(f"How I read your file. Steps call this table **{plain(name)}**{title}.")
         height = NOTES_HEIGHT if len(profile.notes) > NOTES_SHOWN else None
@@ -87,6 +98,7 @@ def show_input(
         with corrections:
             names = [column.name for column in profile.columns]
             correction_form(f"{key}-{source.id}", reading, names, correct)
+            offer_other_kind(key, source, correct)
 
 
 def correction_form(key: str, reading: Reading, columns: Sequence[str], correct: Correct) -> None:

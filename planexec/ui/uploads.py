@@ -10,6 +10,7 @@ from planexec.errors import Refused
 from planexec.plan.edits import free_name
 from planexec.plan.model import Input
 from planexec.plan.reading import Reading
+from planexec.runs.files import is_document
 from planexec.ui.input_card import correction_form, show_input
 from planexec.ui.session import attempt, me, page_of, show_refusal
 from planexec.ui.text import plain
@@ -40,25 +41,29 @@ class Part:
 
 
 def show_uploads() -> dict[str, Input] | None:
-    """The tables to plan with; None while a file cannot be read."""
+    """The inputs to plan with; None while a file cannot be read."""
     state = st.session_state
     files: list[runs.StoredFile] = state.setdefault("files", [])
     parts: dict[Files, Part] = state.setdefault("parts", {})
     drop = state.setdefault("drop", 0)
     st.file_uploader(
-        "Files (optional): CSV, Excel, ODS, Parquet, JSON or HTML tables",
+        "Files (optional): tables (CSV, Excel, ODS, Parquet, JSON, HTML) and documents (PDF, "
+        "Word, Markdown, text)",
         accept_multiple_files=True,
         key=f"drop-{drop}",
         on_change=attempt,
         args=("files", _take, f"drop-{drop}"),
     )
     show_refusal("files")
-    stack = len(files) > 1 and st.toggle(
-        "Stack these files as one table (they need the same columns)",
+    tables = tuple(file for file in files if not _is_document(file))
+    stack = len(tables) > 1 and st.toggle(
+        "Stack the tables in these files as one (they need the same columns)"
+        if len(tables) < len(files)
+        else "Stack these files as one table (they need the same columns)",
         key="stack",
         persist_state="session",
     )
-    groups = [tuple(files)] if stack else [(file,) for file in files]
+    groups = [tables] * stack + [(file,) for file in files if not (stack and file in tables)]
     with st.spinner("Reading your files…"):
         shown = [
             parts.get(group) or parts.setdefault(group, Part(group).read()) for group in groups
@@ -83,8 +88,15 @@ def show_uploads() -> dict[str, Input] | None:
 
 
 def forget_uploads() -> None:
-    for key in ("files", "parts", "stack"):
+    for key in ("files", "file-kinds", "parts", "stack"):
         st.session_state.pop(key, None)
+
+
+def _is_document(file: runs.StoredFile) -> bool:
+    kinds: dict[runs.StoredFile, bool] = st.session_state.setdefault("file-kinds", {})
+    if file not in kinds:
+        kinds[file] = is_document(me(), file, Reading())
+    return kinds[file]
 
 
 def _take(who: runs.Person, key: str) -> None:
@@ -112,7 +124,8 @@ def _show_problem(part: Part) -> None:
         st.error(plain(part.problem), icon=":material/error:")
         if len(part.files) > 1:
             st.markdown("Switch stacking off to read each file and sheet as a table of its own.")
-        with st.expander("Say how to read it"):
-            correction_form(key, Reading(), (), part.read)
+        if not _is_document(part.files[0]):
+            with st.expander("Say how to read it"):
+                correction_form(key, Reading(), (), part.read)
         label = "Remove this file" if len(part.files) == 1 else "Remove these files"
         st.button(label, f"{key}-remove", on_click=_remove, args=(part,))

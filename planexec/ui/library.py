@@ -1,0 +1,128 @@
+"""The library page: adding documents, labelling them, and trying a search."""
+
+from functools import partial
+
+import streamlit as st
+
+from planexec import runs
+from planexec.errors import Refused, StorageError
+from planexec.plan.reading import Reading
+from planexec.runs import library
+from planexec.ui.labels import counted, moment
+from planexec.ui.library_card import day_input, label_form, show_notes, show_passage, show_passages
+from planexec.ui.session import attempt, me, page_of, show_refusal
+from planexec.ui.text import plain
+
+DOCUMENTS_SHOWN = 15
+
+
+def show_library() -> None:
+    st.markdown(
+        "Documents that every run of yours can look things up in, such as rules, policies and "
+        "reports. Changing them never changes a past run."
+    )
+    _show_uploader()
+    entries = library.entries(me())
+    if not entries:
+        st.caption("Your library is empty. Add a document above.")
+        return
+    categories = sorted({entry.document.category for entry in entries} - {""})
+    _show_search(categories)
+    st.header(counted(len(entries), "document"), anchor=False)
+    if len(entries) > DOCUMENTS_SHOWN:
+        words = st.text_input("Find by name, title or category", type="search").casefold()
+        entries = [
+            entry
+            for entry in entries
+            if words
+            in f"{entry.document.file} {entry.document.title} {entry.document.category}".casefold()
+        ]
+    show_refusal("library")
+    cards = st.container(gap="xsmall")
+    for entry in entries[page_of(len(entries), DOCUMENTS_SHOWN, "library-page")]:
+        with cards:
+            _show_entry(entry, categories)
+
+
+def _show_uploader() -> None:
+    state = st.session_state
+    uploads = st.file_uploader(
+        "Add documents: PDF, Word, Markdown or text",
+        accept_multiple_files=True,
+        key=f"library-drop-{state.setdefault('library-drop', 0)}",
+    )
+    with st.container():
+        for problem in state.pop("library-problems", ()):
+            st.error(plain(problem), icon=":material/error:")
+    if not uploads:
+        return
+    problems = []
+    with st.spinner("Reading your documents…"):
+        for upload in uploads:
+            upload.seek(0)
+            try:
+                library.add(me(), runs.add_file(me(), upload.name, upload))
+            except (Refused, StorageError) as error:
+                problems.append(str(error))
+    state["library-problems"] = problems
+    state["library-drop"] += 1
+    st.rerun()
+
+
+def _show_search(categories: list[str]) -> None:
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        query = st.text_input(
+            "Try a search", key="library-query", placeholder="A question, or a few words", width=430
+        )
+        category = st.selectbox("In category", categories, None, placeholder="Any")
+        day = day_input("In force on", "library-day")
+    with st.container(gap="xsmall"):
+        if not query.strip():
+            return
+        try:
+            with st.spinner("Searching…"):
+                hits = library.search(me(), query, category or "", day)
+        except (Refused, StorageError) as error:
+            st.error(plain(error), icon=":material/error:")
+            return
+        for hit in hits:
+            show_passage(hit.text, hit.source, hit.page, hit.title, hit.published)
+        if not hits:
+            st.info(
+                "Nothing was found. Try words that the documents use, in their language.",
+                icon=":material/search_off:",
+            )
+
+
+def _show_entry(entry: library.Entry, categories: list[str]) -> None:
+    document, later = entry.document, entry.replaced_by
+    label = f"**{plain(document.file)}** · {plain(', '.join(document.facts))}"
+    if later:
+        label += f" :gray-badge[:material/history: Replaced on {later.effective}]"
+    if unread := len(document.unread_pages):
+        label += f" :orange-badge[:material/warning: {counted(unread, 'scanned page')}]"
+    key = f"library-{document.file}"
+    # Saving changes the label, which would otherwise fold the card.
+    st.session_state[key] = st.session_state.get(key, False)
+    card = st.expander(label, key=key, icon=":material/description:", on_change="rerun")
+    if not card.open:
+        return
+    with card:
+        st.caption(f"“{plain(document.title)}”, added {moment(entry.added)}.")
+        if later:
+            st.markdown(
+                f"A search for what is in force on {later.effective} or later uses "
+                f"**{plain(later.file)}** in its place."
+            )
+        show_notes(entry.source)
+        save = partial(attempt, "library", library.label, document.file)
+        form = f"{key}-{document.category}-{document.effective}"
+        label_form(form, document, categories, Reading(), save)
+        show_passages(entry.source, key)
+        st.button(
+            "Remove from the library",
+            f"{key}-remove",
+            on_click=attempt,
+            args=("library", library.remove, document.file),
+            icon=":material/delete:",
+        )

@@ -1,0 +1,112 @@
+"""A document on a page: what was read from it, and its category and date."""
+
+from collections.abc import Callable, Sequence
+from datetime import date
+
+import streamlit as st
+
+from planexec import runs
+from planexec.plan.model import LIBRARY
+from planexec.plan.reading import DocumentFile, DocumentProfile, Reading
+from planexec.store.rows import Source
+from planexec.ui.labels import counted
+from planexec.ui.session import me, page_of
+from planexec.ui.text import plain
+
+PASSAGES_SHOWN = 5
+PASSAGES_HEIGHT = 340
+EARLIEST, LATEST = date(1900, 1, 1), date(2200, 1, 1)
+
+Correct = Callable[[Reading], object]
+
+
+def document_facts(documents: DocumentProfile) -> list[str]:
+    if len(documents.files) == 1:
+        return documents.files[0].facts
+    return [counted(len(documents.files), "document")]
+
+
+def show_document(name: str, source: Source, reading: Reading, correct: Correct) -> None:
+    """The inside of an input's card."""
+    profile, key = source.profile, f"input-{name}-{source.id}"
+    assert profile.document
+    if profile.file == LIBRARY:
+        st.caption("Your library as this run took it. Later changes to it do not reach this run.")
+    else:
+        st.caption(f"How I read your file. Steps look things up in it as **{plain(name)}**.")
+    show_notes(source)
+    passages, details = st.tabs(["Passages", "Documents" if source.stacked else "Correct it"])
+    with passages:
+        show_passages(source, key)
+    with details:
+        if source.stacked:
+            rows = [
+                {"File": f.file, "Pages": f.pages, "Category": f.category, "Effective": f.effective}
+                for f in profile.document.files
+            ]
+            st.dataframe(rows, placeholder="")
+        else:
+            label_form(key, profile.document.files[0], (), reading, correct)
+            offer_other_kind(key, source, correct)
+
+
+def show_notes(source: Source) -> None:
+    if source.profile.notes:
+        st.markdown("\n".join(f"- {plain(note)}" for note in source.profile.notes))
+
+
+def show_passages(source: Source, key: str) -> None:
+    count = source.profile.row_count
+    shown = st.container(height=PASSAGES_HEIGHT if count > 1 else "content", border=False)
+    part = page_of(count, PASSAGES_SHOWN, f"{key}-passages")
+    with shown:
+        for row in runs.table_rows(me(), source.content, PASSAGES_SHOWN, part.start).to_pylist():
+            show_passage(row["text"], row["source"], row["page"], row["heading"], row["published"])
+
+
+def show_passage(
+    text: str, file: str, page: int | None, heading: str | None, effective: date | None
+) -> None:
+    place = (file, page and f"page {page}", heading, effective and f"effective {effective}")
+    with st.container(border=True, gap="xxsmall"):
+        st.caption(" · ".join(plain(part) for part in place if part))
+        st.text(text)
+
+
+def label_form(
+    key: str, document: DocumentFile, categories: Sequence[str], reading: Reading, correct: Correct
+) -> None:
+    def submit() -> None:
+        state = st.session_state
+        labels = {"category": state[f"{key}-category"] or ""}
+        labels["effective"] = state[f"{key}-effective"] or "undated"
+        correct(reading.model_copy(update=labels))
+
+    choices = sorted({*categories, document.category} - {""})
+    st.session_state.setdefault(f"{key}-category", document.category or None)
+    with st.form(key, border=False), st.container(horizontal=True, vertical_alignment="bottom"):
+        st.selectbox(
+            "Category",
+            choices,
+            None,
+            key=f"{key}-category",
+            placeholder="Choose or type one",
+            accept_new_options=True,
+        )
+        day_input("Takes effect on", f"{key}-effective", document.effective)
+        st.form_submit_button("Save", on_click=submit)
+
+
+def day_input(label: str, key: str, day: date | None = None) -> date | None:
+    # A widget can be emptied again only if it starts out empty.
+    st.session_state.setdefault(key, day)
+    first, last = min(EARLIEST, day or EARLIEST), max(LATEST, day or LATEST)
+    return st.date_input(label, None, first, last, key=key, format="YYYY-MM-DD")
+
+
+def offer_other_kind(key: str, source: Source, correct: Correct) -> None:
+    if all(name.lower().endswith(".txt") for name, _ in source.files):
+        is_table = source.profile.document is None
+        label = "Read it as a document instead" if is_table else "Read it as a table instead"
+        other = Reading(kind="document" if is_table else "table")
+        st.button(label, f"{key}-kind", on_click=correct, args=(other,), type="tertiary")
