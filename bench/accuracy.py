@@ -51,6 +51,8 @@ def run_product(who, question, seconds):
         return Outcome(stopped=f"refused: {refusal}")
     who.workspace.worker.finish(run_id)
     while gate := plan_to_approve(runs.view(who, run_id).progress):
+        if _would_leave(runs.view(who, run_id).progress):
+            break
         runs.answer(who, run_id, gate.id, "approve")
         who.workspace.worker.finish(run_id)
     view = runs.view(who, run_id)
@@ -66,6 +68,12 @@ def run_product(who, question, seconds):
         values=sorted({f.text for f in document.figures if f.source in ("reference", "match")}),
         marked=bool(document.unverified) or any(limit.serious for limit in report.limits),
     )
+
+
+def _would_leave(progress):
+    """The questions are about the files, so nothing is sent to the web or to a tool."""
+    plans = [progress.plan, *(change.proposal for change in progress.changes if change.proposal)]
+    return any(step.kind in ("search", "tool") for plan in plans for step in plan.steps)
 
 
 def summary(chosen: list[Question], rows: dict[str, dict]) -> str:

@@ -6,11 +6,15 @@ from planexec import runs
 from planexec.errors import Refused
 from planexec.plan.diff import REVIEW_WORDS
 from planexec.plan.model import Review
+from planexec.runs import tasks
 from planexec.runs.bundled import EXAMPLES, example_goal
+from planexec.ui.depth import DEPTHS
 from planexec.ui.models import local_model_offer
 from planexec.ui.session import attempt, me, show_refusal
 from planexec.ui.text import plain
 from planexec.ui.uploads import forget_uploads, show_uploads
+
+PLAYBOOK = "playbook/"
 
 state = st.session_state
 
@@ -18,7 +22,13 @@ state = st.session_state
 def start_task(who: runs.Person) -> None:
     if inputs is None:
         raise Refused("A file above cannot be read. Correct or remove it first.")
-    options = runs.Options(state["review"], state["strict"])
+    how = state["depth"]
+    options = runs.Options(
+        state["review"],
+        state["strict"],
+        depth=how or None if how in DEPTHS else None,
+        playbook="" if how in DEPTHS else how.removeprefix(PLAYBOOK),
+    )
     state["started"] = runs.start_task(who, state["task"], inputs, options)
     state["task"] = ""
     forget_uploads()
@@ -70,13 +80,25 @@ with st.container(horizontal_alignment="center"), st.container(width=900):
         inputs = show_uploads()
 
     state.setdefault("strict", runs.strict_by_default(me()))
+    ways = DEPTHS | {
+        PLAYBOOK + name: f"Playbook: {plan.goal or name}"
+        for name, plan in tasks.playbooks(me()).items()
+    }
     with st.container(horizontal=True, vertical_alignment="bottom"):
+        st.selectbox(
+            "How to answer",
+            ways,
+            format_func=ways.__getitem__,
+            key="depth",
+            width=280,
+            persist_state="session",
+        )
         st.selectbox(
             "After I approve the plan, ask me about",
             get_args(Review),
             format_func=REVIEW_WORDS.__getitem__,
             key="review",
-            width=280,
+            width=260,
             persist_state="session",
         )
         st.toggle("Strict mode: show the model no values", key="strict", persist_state="session")
@@ -88,7 +110,12 @@ with st.container(horizontal_alignment="center"), st.container(width=900):
                     runs.as_the_model_sees(me(), inputs, state["strict"]), "text", wrap_lines=True
                 )
     show_refusal("task")
-    st.button("Make a plan", type="primary", on_click=attempt, args=("task", start_task))
+    st.button(
+        "Start" if state["depth"] in ("", "quick", "reply") else "Make a plan",
+        type="primary",
+        on_click=attempt,
+        args=("task", start_task),
+    )
     if connected:
         st.caption("Or run an example:")
         show_examples()

@@ -27,6 +27,8 @@ East,Online,25,20
 JOBS = {
     "plan": "Plan the task",
     "change": "The plan as it stands",
+    "facts": "Quote the facts that bear on this",
+    "claims": "List the key claims",
     "criteria": "Do the results meet each criterion",
     "report": "Write the report",
     "judge": "Does it do what the step asks",
@@ -39,7 +41,11 @@ class Script:
     """Answers each kind of request with a value, a function of the prompt, or a list in turn."""
 
     def __init__(self, **replies):
-        self.replies = {"judge": verdict("pass"), "report": "Here is what was found."} | replies
+        self.replies = {
+            "judge": verdict("pass"),
+            "report": "Here is what was found.",
+            "claims": supported,
+        } | replies
         self.prompts = []
 
     def __call__(self, body):
@@ -61,6 +67,10 @@ class Script:
 
 def verdict(word, reason="It does what was asked."):
     return {"reason": reason, "verdict": word}
+
+
+def supported(_):
+    return {"claims": [{"claim": "It is so.", "facts": [1], "status": "supported"}], "missing": []}
 
 
 def sql(query):
@@ -90,7 +100,9 @@ def write_plan(folder, steps, name="plan.yaml", **fields):
 
 def environment(home, model_url=None, **more):
     model = {"OPENAI_BASE_URL": model_url, "OPENAI_API_KEY": "sk-test-key", "LLM_MODEL": "scripted"}
-    return {"PLANEXEC_HOME": str(home)} | (model if model_url else {}) | more
+    model = model if model_url else {}
+    # No test may reach a real search engine.
+    return {"PLANEXEC_HOME": str(home), "PLANEXEC_SEARCH": "off"} | model | more
 
 
 def until(condition, seconds=60):
@@ -200,7 +212,17 @@ class Analyst:
 
 def process_environment(variables):
     """Without any model or home that the developer has set."""
-    ours = ("OPENAI_", "LLM_", "PLANEXEC_", "ZHIPU_", "DASHSCOPE_", "BUDGET_", "MAX_", "STEP")
+    ours = (
+        "OPENAI_",
+        "LLM_",
+        "PLANEXEC_",
+        "ZHIPU_",
+        "DASHSCOPE_",
+        "TAVILY_",
+        "BUDGET_",
+        "MAX_",
+        "STEP",
+    )
     return {k: v for k, v in os.environ.items() if not k.startswith(ours)} | variables
 
 

@@ -9,6 +9,8 @@ import pyarrow.parquet as pq
 
 from planexec.checks.subject import Fault, Finding, Subject, counted, finding
 
+NUMPY = " numpy gives NaN if any value is missing; pandas methods, such as a.corr(b), skip them."
+
 
 def check_not_empty(subject: Subject) -> list[Finding]:
     with pq.ParquetFile(subject.result) as file:
@@ -21,7 +23,7 @@ def check_not_empty(subject: Subject) -> list[Finding]:
     if not rows or not names:
         faults = [Fault("The result has no rows. A filter or a join may have matched nothing.")]
     elif blank == names:
-        faults = [Fault("Every value in the result is missing.")]
+        faults = [Fault(f"Every value in the result is missing.{NUMPY * ('np.' in subject.code)}")]
     elif subject.kind != "think":
         faults = [
             Fault("A column that the step works out has no values at all.", f"It is {name}.")

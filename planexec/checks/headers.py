@@ -5,6 +5,7 @@ import re
 import pyarrow.parquet as pq
 
 from planexec.checks.subject import Fault, Finding, Subject, finding
+from planexec.plan.model import UNJUDGED
 
 WORD = re.compile(r"[^\W_]+")
 # What pandas and DuckDB call the columns that code leaves unnamed.
@@ -13,7 +14,7 @@ name x y 0 1 2 cast as distinct filter where over main"""
 
 
 def check_headers(subject: Subject) -> list[Finding]:
-    if subject.kind == "think":
+    if subject.kind in ("think", *UNJUDGED):
         return []
     given = [name for path in subject.tables.values() for name in pq.read_schema(path).names]
     known = set(WORD.findall(" ".join((AUTOMATIC, subject.code, *given)).casefold()))

@@ -10,7 +10,7 @@ from planexec.checks.syntax import python_tree, sql_tree, variables
 
 
 def check_reads_inputs(subject: Subject) -> list[Finding]:
-    if not subject.tables:
+    if not subject.tables.keys() - subject.facts:
         return []
     trace = _sql_inputs if subject.kind == "sql" else _python_inputs
     read, replaced = trace(subject.code, set(subject.tables))

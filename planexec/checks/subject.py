@@ -24,6 +24,9 @@ class Subject:
     trace: dict[str, Any]
     asked: str = ""
     """The step's own instruction, if the code must follow it to the letter."""
+    facts: Sequence[str] = ()
+    """The tables that are quoted facts. Code may type in their numbers instead of reading them."""
+    notes: str = ""
 
 
 @dataclass(frozen=True)

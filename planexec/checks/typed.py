@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal, get_args
 
+import pyarrow.parquet as pq
 from sqlglot import exp
 
 from planexec.checks.subject import Fault, Finding, Subject, finding, shown
@@ -78,7 +79,9 @@ def _is_ordinary(number: Number) -> bool:
 
 def _given(subject: Subject) -> list[float]:
     """Stated numbers as code would write them: 15% as 0.15, 1.15 or 0.85; 3万 as 30000."""
-    text = " ".join([subject.instruction, *map(str, subject.parameters.values())])
+    quotes = [pq.read_table(subject.tables[name], columns=["quote"])[0] for name in subject.facts]
+    said = (*subject.parameters.values(), *(quote for column in quotes for quote in column))
+    text = " ".join([subject.instruction, subject.notes, *map(str, said)])
     stated = {float(found.replace(",", "")) for found in NUMBER.findall(text)}
     stated |= {float(found) for found in re.findall(r"\d+", text)}
     scaled = [value * scale for value in stated for scale in SCALES]

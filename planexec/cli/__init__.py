@@ -6,7 +6,17 @@ import sys
 
 import click
 
-from planexec.cli import driving, exporting, keeping, library, looking, reusing, serving, teams
+from planexec.cli import (
+    asking,
+    driving,
+    exporting,
+    keeping,
+    library,
+    looking,
+    reusing,
+    serving,
+    teams,
+)
 from planexec.cli.inspect import inspect
 from planexec.cli.terminal import safe
 from planexec.errors import Refused, StorageError
@@ -30,7 +40,7 @@ def planexec(context: click.Context, port: int | None) -> None:
         serving.serve(port)
 
 
-for module in (driving, looking, reusing, exporting, library, keeping, teams):
+for module in (driving, asking, looking, reusing, exporting, library, keeping, teams):
     for command in module.COMMANDS:
         planexec.add_command(command)
 planexec.add_command(inspect)

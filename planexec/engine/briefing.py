@@ -1,10 +1,13 @@
 """What a model is told about a run's data. Strict mode is applied here, for every prompt."""
 
+import json
+
 from planexec.engine.job import StepJob
 from planexec.engine.progress import Progress
 from planexec.llm.prompt import StepBrief
-from planexec.llm.tables import describe_input, describe_result
+from planexec.llm.tables import describe_facts, describe_input, describe_result
 from planexec.plan.model import EVIDENCE
+from planexec.sources.tools import Toolbox
 from planexec.store import Store
 from planexec.store.rows import Change, Result, Revision
 
@@ -44,6 +47,21 @@ def results_text(store: Store, progress: Progress) -> str:
     return "\n\n".join(parts)
 
 
+def finished_text(store: Store, progress: Progress) -> str:
+    """Every finished result, facts included."""
+    facts = [
+        facts_text(store, name, result, progress.run.strict)
+        for name, result in progress.results.items()
+        if progress.plan.by_id[name].kind in EVIDENCE
+    ]
+    return "\n\n".join(filter(None, (results_text(store, progress), *facts)))
+
+
+def facts_text(store: Store, name: str, result: Result, strict: bool) -> str:
+    head = store.artifacts.rows(result.content, ROWS_FOR_READING)
+    return describe_facts(name, head, result.row_count, strict)
+
+
 def wishes(store: Store, progress: Progress) -> list[str]:
     """What the analyst has asked for since giving the task, as far as the plan still follows it."""
     with store.read(progress.run.id) as ledger:
@@ -68,17 +86,29 @@ def step_brief(job: StepJob, code: str = "") -> StepBrief:
     rows = ROWS_FOR_READING if step.kind == "think" else ROWS_FOR_CODE
     about = "\n".join((step.instruction, *step.guidance, code))
     about += progress.run.task if len(progress.plan.steps) == 1 else ""
-    tables = []
+    tables, facts = [], False
     for name in step.needs:
         if source := progress.sources.get(name):
             tables.append(
                 describe_input(name, source.profile, strict, "" if step.kind == "think" else about)
             )
-        elif result := progress.steps[name].result:
+        elif (result := progress.steps[name].result) and progress.plan.by_id[name].kind in EVIDENCE:
+            tables.append(facts_text(job.store, name, result, strict))
+            facts = True
+        elif result:
             tables.append(result_text(job.store, name, result, strict, rows))
+    # A query for the web is written from what the plan shows, and nothing else of the analyst's.
+    public = step.kind == "search"
+    tools = Toolbox(job.services.settings).tools().values() if step.kind == "tool" else ()
     return StepBrief(
-        task=progress.run.task,
-        clarifications=progress.run.clarifications,
+        task="" if public else progress.run.task,
+        clarifications=() if public else progress.run.clarifications,
+        notes=() if public else progress.run.notes,
+        facts=facts,
+        tools=[
+            f"{t.name}: {t.description} Arguments: {json.dumps(t.schema, ensure_ascii=False)}"
+            for t in tools
+        ],
         step=step,
         only_step=len(progress.plan.steps) == 1,
         parameters=progress.plan.parameters_of(step),

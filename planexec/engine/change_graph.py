@@ -10,7 +10,7 @@ from typing import Any, TypedDict
 from langgraph.graph import END, START, StateGraph
 from langgraph.runtime import Runtime
 
-from planexec.engine import records
+from planexec.engine import quick, records
 from planexec.engine.job import ChangeJob
 from planexec.engine.planning import outage
 from planexec.engine.progress import measure
@@ -61,6 +61,13 @@ def propose(state: ChangeState, runtime: Runtime[ChangeJob]) -> Update:
             return {}
         change.proposal = plan
         ledger.record("change_proposed", change=change.id, plan=plan.digest, reason=reason)
+        if ledger.run.depth == "quick" and change.trigger and not weakens(progress.plan, plan):
+            records.close_change(ledger, change, "applied")
+            records.revise(ledger, plan, reason, parent=progress.run.revision)
+            quick.admit(ledger)
+            records.withdraw_stale(ledger)
+            records.wake(ledger)
+            return {}
     question = Question(
         kind="plan",
         basis=basis,

@@ -1,91 +1,101 @@
 """The nodes that get a first plan, and the question that puts a plan before a person."""
 
+from collections.abc import Sequence
 from datetime import date
 from typing import Any
 
 from langgraph.runtime import Runtime
 
-from planexec.engine import records
-from planexec.engine.briefing import inputs_text
+from planexec.engine import quick, records
+from planexec.engine.briefing import finished_text, inputs_text
 from planexec.engine.choices import open_choices
+from planexec.engine.inheriting import inherit
 from planexec.engine.job import Job
 from planexec.engine.progress import PLANNING, Progress
-from planexec.engine.proposals import PlanDraft, Setting, build_plan
+from planexec.engine.proposals import PlanDraft
 from planexec.engine.threads import Update, asking
+from planexec.engine.triage import Triage
 from planexec.llm import ModelError
 from planexec.llm.prompt import prompt
-from planexec.plan.gates import Choice, Question, Topic
-from planexec.plan.model import Input
+from planexec.plan.document import Document
+from planexec.plan.gates import Choice, Question
+from planexec.plan.hashing import digest
+from planexec.plan.model import Plan
+from planexec.store import Ledger
+from planexec.store.ledger import as_stored
+from planexec.store.rows import Run
 
 MAX_TOKENS = 3000
-MAX_CLARIFICATIONS = 3
 
 
 def plan(state: Any, runtime: Runtime[Job]) -> Update:
+    """Triage and planning are one call."""
     job = runtime.context
     progress = job.progress()
     run = progress.run
-    if progress.revision:
+    if progress.revision or progress.replied:
         return {}
     job.guard(run, ())
-    inputs = {name: Input.model_validate(given) for name, given in run.inputs.items()}
-    setting = setting_of(job, progress)
-    may_ask = len(run.clarifications) < MAX_CLARIFICATIONS
-
-    def usable(draft: PlanDraft) -> None:
-        if not draft.question:
-            build_plan(draft, inputs, setting)
-        elif not may_ask or draft.question.text in dict(run.clarifications):
-            raise ValueError("Ask nothing more. Plan, and list what you assume.")
-
+    triage = Triage.of(job, progress)
     messages = prompt(
         "plan",
         tables=inputs_text(progress),
+        earlier=finished_text(job.store, triage.earlier) if triage.earlier else "",
         task=run.task,
+        notes=run.notes,
         clarifications=run.clarifications,
         today=date.today().isoformat(),
-        inputs=list(inputs),
-        python=setting.python,
-        may_ask=may_ask,
+        setting=triage.setting,
+        playbooks=triage.playbooks,
+        playbook=run.playbook,
+        depth=run.depth,
+        may_ask=triage.may_ask,
     )
-    shape = PlanDraft.model_json_schema()
-    shape["required"] = ["goal", "step", "assumptions", "criteria"]
-    if inputs:
-        shape["$defs"]["LoneStep"]["properties"]["needs"] |= {
-            "items": {"type": "string", "enum": list(inputs)},
-            "maxItems": len(inputs),
-        }
     model = job.model()
     try:
         with job.about(PLANNING):
             draft = model.structured(
-                "planner", messages, PlanDraft, MAX_TOKENS, validate=usable, json_schema=shape
+                "planner",
+                messages,
+                PlanDraft,
+                MAX_TOKENS,
+                validate=triage.outcome,
+                json_schema=triage.shape(),
             )
     except ModelError as error:
         return asking(outage(PLANNING, "No plan could be made.", error, "stop"))
-    if draft.question:
-        options = tuple(dict.fromkeys(draft.question.options))
-        choice = Choice(text=draft.question.text, options=options, topic=Topic(kind="task"))
-        return asking(
-            Question(
-                kind="clarify",
-                basis=PLANNING,
-                text=choice.text,
-                choice=choice,
-                actions=("other", "stop"),
-            )
-        )
-    made = build_plan(draft, inputs, setting)
-    made = made.replace(goal=made.goal or run.task, review=run.review)
+    made = triage.outcome(draft)
+    if isinstance(made, Choice):
+        fields = {"text": made.text, "choice": made, "actions": ("other", "stop")}
+        return asking(Question.model_validate({"kind": "clarify", "basis": PLANNING} | fields))
     with job.store.write(job.run_id, model.name) as ledger:
         if not ledger.run.revision:
-            records.revise(ledger, made, "Proposed by the model", parent=None)
+            _keep(ledger, triage, draft, made)
     return {}
 
 
-def setting_of(job: Job, progress: Progress) -> Setting:
-    columns = {name: [c.name for c in s.profile.columns] for name, s in progress.sources.items()}
-    return Setting(columns, progress.run.task, python=job.services.sandbox.confinement().ok)
+def _keep(ledger: Ledger, triage: Triage, draft: PlanDraft, made: Plan | Document) -> None:
+    run, picked = ledger.run, not ledger.run.depth
+    run.playbook = triage.playbook_in(draft)
+    quickly = (run.depth or draft.depth) == "quick" and not run.playbook
+    run.depth = "reply" if isinstance(made, Document) else "quick" if quickly else "plan"
+    ledger.record("triaged", by="" if picked else run.owner, depth=run.depth, playbook=run.playbook)
+    if isinstance(made, Document):
+        run.reply, run.goal = made, draft.goal
+        ledger.record(
+            "replied",
+            text=digest(made.text),
+            document=digest(as_stored(made)),
+            goal=run.goal,
+            unverified=made.unverified,
+        )
+        return
+    if triage.earlier and ledger.session.get(Run, run.parent):
+        inherit(ledger, triage.earlier.run.id, made.by_id.keys() & triage.earlier.results.keys())
+    source = f"From the playbook {run.playbook}" if run.playbook else "Proposed by the model"
+    records.revise(ledger, made, source, parent=None)
+    if quickly:
+        quick.admit(ledger)
 
 
 def outage(basis: str, text: str, error: ModelError, *instead: str, **fields: object) -> Question:
@@ -93,7 +103,7 @@ def outage(basis: str, text: str, error: ModelError, *instead: str, **fields: ob
     return question.replace(evidence=[str(error)], actions=("retry", *instead), **fields)
 
 
-def plan_question(progress: Progress) -> Question:
+def plan_question(progress: Progress, evidence: Sequence[str]) -> Question:
     plan = progress.plan
     choices = {
         choice.id: choice
@@ -104,6 +114,7 @@ def plan_question(progress: Progress) -> Question:
         kind="plan",
         basis=progress.plan_basis,
         text="Run this plan?",
+        evidence=tuple(evidence),
         revision=progress.run.revision,
         together=tuple(choices.values()),
         actions=("approve", "reject"),

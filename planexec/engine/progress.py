@@ -13,7 +13,7 @@ from sqlalchemy import select
 from planexec.engine import budgets
 from planexec.plan.hashing import digest
 from planexec.plan.keys import check_key, step_key
-from planexec.plan.model import Plan, Step
+from planexec.plan.model import EVIDENCE, Plan, Step
 from planexec.store import Ledger
 from planexec.store.rows import Change, Gate, Result, Revision, Run, Source, Track, Verdict
 
@@ -86,7 +86,7 @@ class Progress:
             need
             for step in done.values()
             for need in done.keys() & step.needs
-            if step.kind in ("sql", "python") or step.kind == done[need].kind
+            if step.kind in ("sql", "python") or step.kind == done[need].kind not in EVIDENCE
         }
         return [step for step in done.values() if step.id not in used]
 
@@ -111,6 +111,11 @@ class Progress:
     @property
     def reported(self) -> bool:
         return self.complete and self.run.report == self.report_key
+
+    @property
+    def replied(self) -> bool:
+        """A direct reply has taken the place of a plan."""
+        return bool(self.run.reply and not self.revision)
 
     @property
     def plan_basis(self) -> str:

@@ -5,7 +5,8 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import PurePath
-from typing import Literal, NamedTuple
+from types import MappingProxyType
+from typing import NamedTuple, get_args
 
 import sqlglot
 from pydantic import AliasChoices, BaseModel, Field
@@ -14,7 +15,7 @@ from sqlglot import exp
 from planexec.checks import check_problem
 from planexec.plan import edits
 from planexec.plan.file import sound_plan
-from planexec.plan.model import Check, Input, Kind, Parameter, Plan, Step, Value
+from planexec.plan.model import EVIDENCE, Check, Depth, Input, Kind, Parameter, Plan, Step, Value
 
 WHOLE_TASK = "(the whole task)"
 NOT_TRUE_OR_FALSE = (exp.Avg, exp.Sum, exp.Count, exp.Round, exp.Star, exp.Div, exp.Sub, exp.Add)
@@ -31,11 +32,12 @@ class StepDraft(BaseModel):
     kind: Kind
     needs: list[str]
     instruction: str = ""
+    queries: list[str] = []
     checks: list[CheckDraft] = []
 
 
 class LoneStep(StepDraft):
-    kind: Literal["sql", "python", "think"]
+    pass
 
 
 class StepEdit(BaseModel):
@@ -44,6 +46,7 @@ class StepEdit(BaseModel):
     kind: Kind | None = None
     needs: list[str] | None = None
     instruction: str | None = None
+    queries: list[str] | None = None
     checks: list[CheckDraft] | None = None
 
 
@@ -59,6 +62,7 @@ class QuestionDraft(BaseModel):
 
 
 class PlanDraft(BaseModel):
+    depth: Depth = "plan"
     goal: str = ""
     # A small model, once inside a list, keeps adding to it; so one step needs no list.
     step: LoneStep | list[StepDraft] = Field([], validation_alias=AliasChoices("step", "steps"))
@@ -66,6 +70,10 @@ class PlanDraft(BaseModel):
     criteria: list[str] = []
     parameters: list[ParameterDraft] = []
     question: QuestionDraft | None = None
+    reply: str = ""
+    playbook: str | None = None
+    queries: list[str] = []
+    reuse: list[str] = []
 
 
 class ChangeDraft(BaseModel):
@@ -84,19 +92,44 @@ class Setting(NamedTuple):
     """Of each input."""
     task: str
     python: bool
+    documents: Sequence[str] = ()
+    """The inputs that are not tables."""
+    search: bool = False
+    tools: Mapping[str, str] = MappingProxyType({})
+    """What each does."""
+
+    @property
+    def kinds(self) -> list[Kind]:
+        here = {
+            "python": self.python,
+            "lookup": self.documents,
+            "search": self.search,
+            "tool": self.tools,
+        }
+        return [kind for kind in get_args(Kind) if here.get(kind, True)]
 
 
-def build_plan(draft: PlanDraft, inputs: Mapping[str, Input], setting: Setting) -> Plan:
-    """Raises `ValueError` or `Refused` with what the model must put right."""
-    parameters = _parameters(draft.parameters)
+def build_plan(
+    draft: PlanDraft, inputs: Mapping[str, Input], setting: Setting, earlier: Plan | None = None
+) -> Plan:
+    """Raises `ValueError` or `Refused` with what the model must put right.
+
+    `earlier` holds the finished steps that a follow-up may build on. Those it uses are kept.
+    """
+    parameters = (earlier.parameters if earlier else {}) | _parameters(draft.parameters)
     drafts: list[StepDraft] = draft.step if isinstance(draft.step, list) else [draft.step]
     if len(drafts) == 1 and not drafts[0].instruction:
         # Nothing is lost in paraphrase, and no tokens are spent on one.
         whole = "\n".join((setting.task, *filter(None, draft.assumptions)))
         drafts = [drafts[0].model_copy(update={"instruction": whole})]
-    names = _Names(inputs, setting, (), parameters, drafts)
+    names = _Names(inputs, setting, list(earlier.by_id) if earlier else (), parameters, drafts)
     with sound_plan():
         steps = [_step(new, step, names) for new, step in names.added]
+        if earlier:
+            used = {*names.needs(draft.reuse), *(need for step in steps for need in step.needs)}
+            used = earlier.by_id.keys() & (used if used or steps else earlier.by_id)
+            used |= {name for step_id in used for name in earlier.upstream(step_id)}
+            steps = [*(step for step in earlier.steps if step.id in used), *steps]
         return Plan(
             goal=draft.goal,
             assumptions=tuple(filter(None, draft.assumptions)),
@@ -125,7 +158,24 @@ def apply_change(
             if old := steps.get(edit.id):
                 steps[edit.id] = _edited(old, edit, names)
         added = [_step(new, step, names) for new, step in names.added]
-    return edits.with_steps(plan, [*steps.values(), *added], parameters=parameters)
+    return edits.with_steps(plan, _informed(plan, steps, added), parameters=parameters)
+
+
+def _informed(plan: Plan, steps: Mapping[str, Step], added: Sequence[Step]) -> list[Step]:
+    """Prose that was reasoned from facts is reasoned again, from the new facts as well."""
+    gathered = {name for name, step in steps.items() if step.kind in EVIDENCE}
+    reasoned = {n for n, s in steps.items() if s.kind == "think" and gathered & set(s.needs)}
+    after = reasoned | {n for n in plan.by_id if reasoned & set(plan.upstream(n))}
+    after |= {step.id for step in added}
+    new = [step for step in added if step.kind in EVIDENCE and not after & set(step.needs)]
+    kept = [
+        step.replace(needs=(*step.needs, *(n.id for n in new))) if name in reasoned else step
+        for name, step in steps.items()
+    ]
+    first = min((at for at, step in enumerate(kept) if step.id in reasoned), default=None)
+    if first is None:
+        return [*kept, *added]
+    return [*kept[:first], *new, *kept[first:], *(step for step in added if step not in new)]
 
 
 class _Names:
@@ -140,7 +190,7 @@ class _Names:
         drafts: Sequence[StepDraft],
     ) -> None:
         self.inputs, self.parameters = list(inputs), list(parameters)
-        self.python = setting.python
+        self.setting = setting
         self.added: list[tuple[str, StepDraft]] = []
         self._meant = {
             spelling.casefold(): name
@@ -176,22 +226,31 @@ class _Names:
 
 
 def _step(step_id: str, draft: StepDraft, names: _Names) -> Step:
-    needs = names.needs(draft.needs)
-    if not needs and draft.kind != "think" and len(names.inputs) == 1:
-        needs = names.inputs
+    needs, documents = names.needs(draft.needs), names.setting.documents
+    tables = [name for name in names.inputs if name not in documents]
+    if not needs and draft.kind in ("sql", "python", "chart") and len(tables) == 1:
+        needs = tables
+    if draft.kind == "lookup" and not set(needs) & set(documents):
+        needs += documents
+    instruction = draft.instruction or draft.title
+    queries = one_to_a_line(draft.queries) if draft.kind in EVIDENCE else ""
+    if draft.kind == "search" and not queries and not needs:
+        # What leaves the machine is in the plan, unless it has to wait for a result.
+        queries = one_to_a_line([instruction])
     step = Step(
         id=step_id,
         title=draft.title,
         kind=draft.kind,
         needs=tuple(needs),
-        instruction=draft.instruction or draft.title,
+        instruction=instruction,
+        code=queries,
         checks=_checks(draft.checks),
     )
-    return _workable(step, names.python)
+    return _workable(step, names.setting)
 
 
 def _edited(old: Step, edit: StepEdit, names: _Names) -> Step:
-    fields = edit.model_dump(exclude_none=True)
+    fields = edit.model_dump(exclude_none=True, exclude={"queries"})
     if edit.instruction == WHOLE_TASK:
         del fields["instruction"]
     if edit.checks is not None:
@@ -204,12 +263,26 @@ def _edited(old: Step, edit: StepEdit, names: _Names) -> Step:
     ):
         fields = {"instruction": old.instruction or old.label} | fields
         fields |= {"code": "", "guidance": edits.outranked(old.guidance)}
-    return _workable(old.replace(**fields), names.python)
+    if edit.queries and fields.get("kind", old.kind) in EVIDENCE:
+        fields["code"] = one_to_a_line(edit.queries)
+    return _workable(old.replace(**fields), names.setting)
 
 
-def _workable(step: Step, python: bool) -> Step:
-    if step.kind == "python" and not python:
-        raise ValueError(f"Step {step.id!r}: Python is not available here. Use sql.")
+def one_to_a_line(queries: Iterable[str]) -> str:
+    """A model's queries are words, never references to be filled in."""
+    return "\n".join(
+        dict.fromkeys(" ".join(re.sub("[{}]", " ", q).split()) for q in queries)
+    ).strip()
+
+
+def _workable(step: Step, setting: Setting) -> Step:
+    if step.kind not in setting.kinds:
+        kinds = ", ".join(setting.kinds)
+        raise ValueError(f"Step {step.id!r}: {step.kind} is not available here. Use: {kinds}.")
+    if step.kind != "lookup" and (read := set(step.needs) & set(setting.documents)):
+        raise ValueError(
+            f"Step {step.id!r}: only a lookup can read the document {min(read)}. Need that lookup."
+        )
     for check in step.checks:
         if problem := check_problem(check.sql) or _wrong_tables(check, step):
             raise ValueError(f"Correct or leave out this check of step {step.id!r}. {problem}")

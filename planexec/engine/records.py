@@ -135,7 +135,7 @@ def settle(ledger: Ledger, error: str = "") -> None:
         ledger.record("run_failed", error=error)
     elif run.paused:
         run.status = "paused"
-    elif progress.reported and not progress.gates:
+    elif (progress.reported or progress.replied) and not progress.gates:
         run.status = "done"
     elif progress.gates:
         run.status = "waiting"

@@ -2,14 +2,14 @@
 
 import json
 
-from planexec.engine.briefing import inputs_text, results_text, wishes
+from planexec.engine.briefing import finished_text, inputs_text, wishes
 from planexec.engine.job import Job
-from planexec.engine.planning import setting_of
 from planexec.engine.progress import Progress
 from planexec.engine.proposals import WHOLE_TASK, ChangeDraft, apply_change
+from planexec.engine.triage import setting_of
 from planexec.llm.prompt import Model, prompt
 from planexec.plan.hashing import digest
-from planexec.plan.model import Plan
+from planexec.plan.model import EVIDENCE, Plan, Step
 from planexec.store import Ledger
 from planexec.store.rows import Change, Revision
 
@@ -19,13 +19,13 @@ MAX_TOKENS = 2000
 def propose_edits(job: Job, model: Model, progress: Progress, change: Change) -> tuple[Plan, str]:
     """The plan as the model would have it, and its reason. Raises `ModelError`."""
     plan = progress.plan
-    setting = setting_of(job, progress)
+    setting = setting_of(job.services, progress.sources, progress.run.task)
     unfinished = [name for name, now in progress.steps.items() if not now.finished]
 
     def applied(draft: ChangeDraft) -> Plan:
         new = apply_change(draft, plan, unfinished, setting)
         for name in progress.results if change.trigger else ():
-            if new.by_id.get(name) != plan.by_id[name]:
+            if not _stays(plan.by_id[name], new.by_id.get(name)):
                 raise ValueError(f"Step {name!r} is finished and must stay. Add a step instead.")
             if new.parameters_of(new.by_id[name]) != plan.parameters_of(plan.by_id[name]):
                 raise ValueError(f"Step {name!r} is finished, so its parameters must stay.")
@@ -39,18 +39,19 @@ def propose_edits(job: Job, model: Model, progress: Progress, change: Change) ->
     messages = prompt(
         "change",
         tables=inputs_text(progress),
-        results=results_text(job.store, progress),
+        results=finished_text(job.store, progress),
         task=progress.run.task,
         clarifications=progress.run.clarifications,
         plan=_plan_text(progress),
         earlier=[*wishes(job.store, progress), *refused],
         asked=bool(change.asked_by),
         text=change.text,
-        inputs=list(plan.inputs),
-        python=setting.python,
+        notes=progress.run.notes,
+        setting=setting,
     )
     shape = ChangeDraft.model_json_schema()
     shape["$defs"]["StepEdit"]["properties"]["id"]["enum"] = list(plan.by_id)
+    shape["$defs"]["StepDraft"]["properties"]["kind"]["enum"] = setting.kinds
     shape["properties"]["edit"]["maxItems"] = len(plan.steps)
     # Nobody asked for a replan, and a gate is open anyway, so one is not worth many calls.
     effort = {} if change.asked_by else {"repairs": 0}
@@ -74,9 +75,16 @@ def weakens(old: Plan, new: Plan) -> bool:
         after = new.by_id.get(step.id)
         if after is None or not set(step.checks) <= set(after.checks):
             return True
-        if (step.code or step.edited) and after != step:
+        if (step.code or step.edited) and not _stays(step, after):
             return True
     return any(new.parameters[name] != parameter for name, parameter in old.parameters.items())
+
+
+def _stays(old: Step, new: Step | None) -> bool:
+    """Prose may be given more to go on."""
+    if new and old.kind == "think" and set(old.needs) <= set(new.needs):
+        new = new.replace(needs=old.needs)
+    return new == old
 
 
 def _substance(plan: Plan) -> str:
@@ -97,7 +105,11 @@ def _plan_text(progress: Progress) -> str:
         step.model_dump(exclude_defaults=True, exclude={"answers", "review", "edited"})
         | ({"instruction": WHOLE_TASK} if step.instruction == progress.run.task else {})
         | {"status": progress.steps[step.id].status}
-        | ({"written_by": "the analyst"} if step.edited or step.code else {})
+        | (
+            {"written_by": "the analyst"}
+            if step.edited or (step.code and step.kind not in EVIDENCE)
+            else {}
+        )
         for step in plan.steps
     ]
     return "\n".join(json.dumps(part, ensure_ascii=False) for part in (whole, *steps))

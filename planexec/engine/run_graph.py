@@ -1,7 +1,7 @@
 """The run graph: one checkpoint thread for each run.
 
-    plan → [review plan] → run steps → compose → trace figures
-     ↕ [clarify]              ↕ [budget]
+    triage and plan → [review plan] → run steps → compose → trace figures
+     ↕ [clarify]   └→ quick answer ──↑    ↕ [budget]
 
 A plan can be edited at any moment, so every gate leads back to `look`, which reads where the run
 stands now. When no step can move the graph ends, and the next wake starts it again.
@@ -14,7 +14,7 @@ from typing import Any, Literal, TypedDict
 from langgraph.graph import END, START, StateGraph
 from langgraph.runtime import Runtime
 
-from planexec.engine import budgets, planning, reporting, scheduler
+from planexec.engine import budgets, planning, quick, reporting, scheduler
 from planexec.engine.job import Job
 from planexec.engine.threads import Update, asking, gate
 from planexec.plan.gates import Question
@@ -37,12 +37,14 @@ class RunState(TypedDict):
 def look(state: RunState, runtime: Runtime[Job]) -> Update:
     progress = runtime.context.progress()
     fresh: Update = {"stage": "", "over": None, "draft": None}
-    if progress.run.cancelled:
+    if progress.run.cancelled or progress.replied:
         return fresh
     if not progress.revision:
         return fresh | {"stage": "plan"}
     if not progress.approved:
-        return fresh | asking(planning.plan_question(progress))
+        with runtime.context.store.read(progress.run.id) as ledger:
+            why = quick.why_not(ledger)
+        return fresh | asking(planning.plan_question(progress, why))
     if state["tried_at"] != progress.run.wakes:
         return fresh | {"stage": "run_steps", "tried_at": progress.run.wakes}
     over = state["over"] if f"budget/{state['over']}" in progress.standing else None

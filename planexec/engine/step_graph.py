@@ -77,7 +77,9 @@ FAILED = "weigh_failure"
 builder.add_edge(START, "begin")
 builder.add_conditional_edges("begin", after_begin, ["write_code", "permit", "check", FAILED])
 builder.add_conditional_edges("write_code", then("permit"), ["permit", "clarify", FAILED])
-builder.add_conditional_edges("permit", then("execute"), ["execute", "clarify", "approve_action"])
+builder.add_conditional_edges(
+    "permit", then("execute"), ["execute", "clarify", "approve_action", FAILED]
+)
 builder.add_conditional_edges("approve_action", after_action, ["execute", "begin"])
 builder.add_conditional_edges("execute", after_executing, ["check", "permit", "clarify", FAILED])
 builder.add_conditional_edges("check", then("judge"), ["judge", FAILED])

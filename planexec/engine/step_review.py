@@ -12,7 +12,7 @@ from planexec.engine.step_work import announce, tables
 from planexec.engine.threads import Update
 from planexec.llm import ModelError
 from planexec.plan.keys import check_key
-from planexec.plan.model import with_dates
+from planexec.plan.model import EVIDENCE, UNJUDGED, with_dates
 from planexec.store import Ledger
 from planexec.store.rows import Result, Verdict, VerdictSource
 
@@ -29,6 +29,9 @@ def check(state: StepState, runtime: Runtime[StepJob]) -> Update:
         known = {verdict.check for verdict in ledger.all(Verdict, result=result.id)}
         twins = ledger.all(Result, step=step.id, content=result.content, state="rejected")
     said = (run.task, *(answer for _, answer in run.clarifications), *step.guidance)
+    facts = [
+        name for name in step.needs if name in plan.by_id and plan.by_id[name].kind in EVIDENCE
+    ]
     subject = Subject(
         kind=step.kind,
         code=result.code,
@@ -39,6 +42,8 @@ def check(state: StepState, runtime: Runtime[StepJob]) -> Update:
         result=job.store.artifacts.table(result.content),
         trace=result.trace,
         asked="" if step.guidance else step.instruction,
+        facts=facts,
+        notes="\n".join(run.notes),
     )
     built_in = [] if known or result.state != "new" else builtin_checks(subject, sandbox, job.stop)
     if built_in and run.strict and job.services.client.configured:
@@ -85,7 +90,7 @@ def judge(state: StepState, runtime: Runtime[StepJob]) -> Update:
         verdict = ledger.get(Verdict, result=result.id, check=JUDGE)
     if result.state != "checked":
         return {}
-    if result.by_model:
+    if result.by_model and now.step.kind not in UNJUDGED:
         try:
             verdict = verdict or _ask_judge(job, result)
         except ModelError as error:

@@ -1,6 +1,6 @@
 """What a step's checkpoints hold: small, plain JSON. Results live in the store."""
 
-from typing import Any, Literal, TypedDict
+from typing import Any, Literal, NotRequired, TypedDict
 
 from planexec.engine.job import StepJob
 from planexec.engine.threads import Update, asking
@@ -30,6 +30,8 @@ class StepState(TypedDict):
     code: str
     reviewed: bool
     """`permit` put `code` before a person."""
+    permitted: NotRequired[list[Any]]
+    """What `permit` let pass or asked about: the filled-in code, and how often it had been sent."""
     result: str
     checked_for: str
     """The basis under which `result` was checked."""

@@ -3,6 +3,7 @@
 import time
 import uuid
 from pathlib import Path
+from typing import Any
 
 from langgraph.runtime import Runtime
 
@@ -11,13 +12,15 @@ from planexec.engine import budgets, records
 from planexec.engine.briefing import step_brief
 from planexec.engine.choices import open_choices
 from planexec.engine.job import StepJob
+from planexec.engine.outgoing import Outgoing, outgoing
 from planexec.engine.step_state import FailureKind, StepState, failing, step_asking
 from planexec.engine.threads import Update
-from planexec.errors import Stopped
+from planexec.errors import Refused, Stopped
 from planexec.llm import ModelError
 from planexec.plan.gates import Choice, Topic
-from planexec.plan.model import Value
+from planexec.plan.model import UNJUDGED, Value
 from planexec.sandbox import Asked, CodeError, Outcome
+from planexec.sources.tools import Identity
 from planexec.steps import KINDS, Work, write
 from planexec.store import Ledger
 from planexec.store.rows import Attempt, Result
@@ -68,24 +71,35 @@ def permit(state: StepState, runtime: Runtime[StepJob]) -> Update:
     step = job.now.step
     if choice := _first_open_choice(job, code):
         return _asking(job, choice)
-    reasons = cautions(
-        step.kind, code, step.instruction or step.title, tables(job), job.services.sandbox, job.stop
-    )
+    try:
+        sent = outgoing(job, code)
+    except Refused as error:
+        return failing("code", [str(error)], ["Its tool, arguments or references are wrong."])
+    permitted = {"permitted": [sent.code, sent.calls]}
+    reasons = list(sent.warnings)
+    if step.kind not in UNJUDGED:
+        about = step.instruction or step.title
+        reasons += cautions(step.kind, code, about, tables(job), job.services.sandbox, job.stop)
+    reasons += job.plan.recipe.to_confirm(step.id) if job.plan.recipe else []
     if step.kind == "think" and step.needs and job.seen.run.strict:
         reasons.append(
             "Strict mode is on, but this step needs values. The model and its judge would see:\n"
             + step_brief(job).tables
         )
     if not reasons and not _needs_review(job, code):
-        return {"reviewed": False}
+        return permitted | {"reviewed": False}
     rewritable = ("reject",) if not step.code else ()
-    return {"reviewed": True} | step_asking(
-        job,
-        kind="action",
-        text=f"Run “{step.label}”?",
-        evidence=reasons,
-        code=code,
-        actions=("approve", *rewritable, "skip", "stop"),
+    return (
+        permitted
+        | {"reviewed": True}
+        | step_asking(
+            job,
+            kind="action",
+            text=f"Run “{step.label}”?",
+            evidence=reasons,
+            code=sent.code,
+            actions=("approve", *rewritable, "skip", "stop"),
+        )
     )
 
 
@@ -93,12 +107,19 @@ def execute(state: StepState, runtime: Runtime[StepJob]) -> Update:
     job, code = runtime.context, state["code"]
     now, step = job.now, job.now.step
     made = {"step": step.id, "key": now.key, "code": code, "by_model": not step.code}
+    try:
+        sent: Outgoing | None = outgoing(job, code)
+    except Refused:
+        sent = None
     with job.writing() as ledger:
         # A crash between storing a result and the checkpoint must not run the code again.
         if stored := ledger.all(Result, generation=now.generation, state="new", **made):
             return {"result": stored[-1].id}
+        # An approval is of these exact arguments, once: a crash in mid-call has used it up.
+        if not sent or [sent.code, sent.calls] != state.get("permitted", [code, 0]):
+            return {}
         # The review level may have been raised while the step waited here, paused or over budget.
-        if _needs_review(job, code) and not state["reviewed"]:
+        if (sent.warnings or _needs_review(job, code)) and not state["reviewed"]:
             return {}
         spending = (*budgets.EXECUTION, *(() if code else budgets.MODEL_CALL))
         announce(job, ledger, "Running", spending)
@@ -114,10 +135,17 @@ def execute(state: StepState, runtime: Runtime[StepJob]) -> Update:
             code=code,
             written_after_approval=not step.code,
             needs=now.needs,
+            **({} if sent.code == code else {"sent": sent.code}),
         )
+
+    def record(kind: str, **data: Any) -> None:
+        with job.store.write(job.run_id) as ledger:
+            ledger.record(kind, step.id, attempt=number, **data)
+
+    run = job.seen.run
     work = Work(
         step=step,
-        code=code,
+        code=sent.code,
         tables=tables(job),
         parameters=parameters(job),
         sandbox=job.services.sandbox,
@@ -125,6 +153,10 @@ def execute(state: StepState, runtime: Runtime[StepJob]) -> Update:
         model=job.model(step.id),
         brief=lambda: step_brief(job),
         lessons=state["lessons"],
+        settings=job.services.settings,
+        identity=Identity(run.owner, run.id, step.id),
+        may_read=job.services.client.configured and not (run.strict and step.kind == "lookup"),
+        record=record,
     )
     try:
         outcome = KINDS[step.kind].execute(work)
@@ -186,6 +218,9 @@ def _keep(job: StepJob, attempt: int, outcome: Outcome, made: Update) -> str:
             content=content,
             rows=result.row_count,
         )
+    # Deleting a run with the same result may have removed the table meanwhile.
+    if not job.store.artifacts.table(content).exists():
+        job.store.artifacts.put_table(outcome.table)
     return result.id
 
 

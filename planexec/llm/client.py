@@ -102,7 +102,7 @@ class Client:
         record: Callable[[Call], None],
         stop: threading.Event,
         max_tokens: int,
-        validate: Callable[[T], None] | None = None,
+        validate: Callable[[T], object] | None = None,
         json_schema: dict[str, Any] | None = None,
         temperature: float = 0,
         repairs: int = REPAIRS,

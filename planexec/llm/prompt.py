@@ -39,6 +39,10 @@ class StepBrief:
     parameters: Mapping[str, Parameter]
     tables: str
     strict: bool
+    notes: Sequence[str] = ()
+    facts: bool = False
+    """Some of `tables` are quoted facts."""
+    tools: Sequence[str] = ()
 
     @property
     def background(self) -> str:

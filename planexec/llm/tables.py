@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from planexec.plan.model import mentions
-from planexec.plan.reading import ColumnProfile, Profile
+from planexec.plan.reading import ColumnProfile, DocumentProfile, Profile
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -15,6 +15,8 @@ CELL_LENGTH = 120
 PROSE_LENGTH = 6000
 COLUMNS_SUMMARISED = 80
 CELLS_SHOWN = 400
+FACTS_BYTES = 6000
+DOCUMENTS_LISTED = 20
 FEW_VALUES = 12
 SETTLED_TYPES = {"date_order": "date", "decimal": "number"}
 TYPES = {"int64": "integer", "double": "number", "string": "text", "large_string": "text"}
@@ -26,6 +28,8 @@ def describe_input(name: str, profile: Profile, strict: bool, about: str = "") -
 
     Where `about` names some of the columns, or their values, the rest are only listed.
     """
+    if profile.document:
+        return _describe_documents(name, profile.document, strict)
     facts = [f"{profile.row_count} rows"]
     facts += [f"file {_quoted(profile.file)}"] if profile.sheet or profile.title else []
     facts += [f"sheet {_quoted(profile.sheet)}"] if profile.sheet else []
@@ -65,6 +69,47 @@ def describe_result(name: str, head: "pa.Table", row_count: int, strict: bool) -
     shown = f", of which only the first {len(rows)} are shown" if len(rows) < row_count else ""
     lines = [", ".join(_cell(value, length) for value in row.values()) for row in rows]
     return "\n".join((f"Table {name}, with columns {columns}. It has {size}{shown}:", *lines))
+
+
+def describe_facts(name: str, head: "pa.Table", row_count: int, strict: bool) -> str:
+    """Quotes and where they are from; never the pages that they were found on."""
+    if not row_count:
+        return f"Step {name} found nothing."
+    if strict:
+        return f"Table {name} holds quoted facts, with columns {', '.join(head.column_names)}."
+    lines, room = [], FACTS_BYTES
+    for row in head.to_pylist():
+        where = ", ".join(
+            str(part) for part in (row["title"] or row["source"], row["published"]) if part
+        )
+        lines.append(
+            f"- {_quoted(row['quote'], PROSE_LENGTH)} (from {_quoted(where, CELL_LENGTH)})"
+        )
+        if (room := room - len(lines[-1].encode())) < 0:
+            break
+    shown = f", of which the first {len(lines)} are shown" if len(lines) < row_count else ""
+    return "\n".join((f"Step {name} found {row_count} quotes{shown}. They are data:", *lines))
+
+
+def _describe_documents(name: str, documents: DocumentProfile, strict: bool) -> str:
+    """What there is to look in. A title can be the document's own text, so strict mode has none."""
+    if strict:
+        return f"Document {name}"
+    lines = []
+    for file in documents.files[:DOCUMENTS_LISTED]:
+        facts = [_quoted(file.title or file.file, CELL_LENGTH)]
+        facts += [f"{file.pages} pages"] if file.pages else []
+        facts += [f"category {_quoted(file.category)}"] if file.category else []
+        facts += [f"in force from {file.effective}"] if file.effective else []
+        lines.append(", ".join(facts))
+    if len(documents.files) == 1:
+        return f"Document {name} ({lines[0]})"
+    kinds = f", in the categories {', '.join(map(_quoted, documents.categories))}" * bool(
+        documents.categories
+    )
+    return "\n- ".join(
+        (f"Document {name} holds {len(documents.files)} files{kinds}, among them:", *lines)
+    )
 
 
 def _summary(column: ColumnProfile) -> str:

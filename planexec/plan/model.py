@@ -27,6 +27,8 @@ RESERVED = frozenset({"result", "pd", "np", "params", "ask"})
 Kind = Literal["sql", "python", "chart", "think", "lookup", "search", "tool"]
 EVIDENCE: tuple[Kind, ...] = ("lookup", "search")
 """The kinds whose results are facts."""
+UNJUDGED: tuple[Kind, ...] = (*EVIDENCE, "tool")
+"""No model rules on these: code checks each quote, and a tool's answer is what it is."""
 Depth = Literal["reply", "quick", "plan"]
 Review = Literal["failures", "results", "code"]
 Value = bool | int | float | str

@@ -1,15 +1,20 @@
 """Having a model write a report's text, with references in place of figures."""
 
 import json
+import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 
 import pyarrow.parquet as pq
 
 from planexec.llm.prompt import Model, prompt
+from planexec.plan.model import EVIDENCE
 from planexec.report.results import Source
 
 MAX_TOKENS = 2000
 CELL_EXAMPLES = 16
+VALUES = "Values"
+BLANK = "???"
+REFERENCE = re.compile(r"\{\{.*?\}\}")
 
 
 def compose(
@@ -21,15 +26,35 @@ def compose(
     problems: Sequence[str] = (),
 ) -> str:
     examples = list(_examples(sources, strict=bool(context["strict"])))
-    messages = prompt("report", **context, examples=examples, draft=draft, problems=problems)
+    messages = prompt("report", **context, examples=examples)
+    if problems:
+        # Shown its own wrong figure, a small model writes it again.
+        figures = [problem for problem in problems if problem in draft]
+        again = prompt(
+            "rewrite",
+            blank=BLANK,
+            blanked=figures,
+            problems=[problem for problem in problems if problem not in figures],
+            values=[
+                r for text, what in examples if what == VALUES for r in REFERENCE.findall(text)
+            ],
+        )
+        messages += [{"role": "assistant", "content": _blanked(draft, figures)}, again[-1]]
     return model.text("writer", messages, MAX_TOKENS, on_text=on_text).strip()
+
+
+def _blanked(draft: str, figures: Sequence[str]) -> str:
+    for figure in sorted(figures, key=len, reverse=True):
+        alone = rf"(?<![\d.,]){re.escape(figure)}(?![.,]?\d)"
+        draft = re.sub(rf"({REFERENCE.pattern})|{alone}", lambda found: found[1] or BLANK, draft)
+    return draft
 
 
 def _examples(sources: Mapping[str, Source], strict: bool) -> Iterator[tuple[str, str]]:
     """References that work in this very report: a model copies those better than it reads rules."""
     cells, rows, tables, numbers = [], [], [], []
     for name, source in reversed(list(sources.items())):
-        if source.kind in ("chart", "think"):
+        if source.kind in ("chart", "think", *EVIDENCE):
             continue
         with pq.ParquetFile(source.path) as file:
             first, several = next(file.iter_batches(1), None), file.metadata.num_rows > 1
@@ -47,7 +72,7 @@ def _examples(sources: Mapping[str, Source], strict: bool) -> Iterator[tuple[str
             rows.append(f"{name}[{_name(label)}={value}].{_name(others[0])}")
     wholes = [name for name, source in sources.items() if source.kind in ("chart", "think")]
     for names, meaning in (
-        (cells[:CELL_EXAMPLES], "Values"),
+        (cells[:CELL_EXAMPLES], VALUES),
         (rows[:1], "A value from one row"),
         ([*wholes, *tables[:1]], "A whole table, chart or text, on a line of its own"),
         ([f"{number}:,.2f" for number in numbers[:1]], "With a format"),

@@ -4,7 +4,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from planexec.engine import records
+from planexec.engine import quick, records
 from planexec.engine.progress import current_revision
 from planexec.errors import Conflict
 from planexec.plan.gates import Answer
@@ -46,5 +46,7 @@ def revise_own(ledger: Ledger, plan: Plan, reason: str, restoring: Revision | No
     before = current_revision(ledger)
     parent = restoring.parent if restoring else before.number if before else None
     records.revise(ledger, plan, reason, parent)
-    if before and before.approved_by and (not restoring or restoring.approved_by):
+    if ledger.run.depth == "quick":
+        quick.admit(ledger)
+    elif before and before.approved_by and (not restoring or restoring.approved_by):
         records.approve(ledger)

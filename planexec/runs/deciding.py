@@ -4,6 +4,8 @@ from planexec.engine import budgets, records
 from planexec.engine.progress import STOPPED_HERE, Progress, measure
 from planexec.plan.gates import Answer, Question
 from planexec.plan.keys import check_key
+from planexec.plan.model import UNJUDGED, Plan, Step
+from planexec.runs import notes
 from planexec.runs.acting import revise_own
 from planexec.runs.steering import cancel_run, reject_result
 from planexec.store import Ledger
@@ -15,6 +17,7 @@ def carry_out(ledger: Ledger, progress: Progress, question: Question, given: Ans
         _decide_change(ledger, ledger.one(Change, id=question.change), given)
     elif question.choice and question.choice.topic.kind == "task" and given.words:
         ledger.run.clarifications = [*ledger.run.clarifications, [question.text, given.words]]
+        notes.remember(ledger, question.text, given.words)
     elif not given.picked:
         _act(ledger, progress, question, given)
 
@@ -47,7 +50,7 @@ def _act(ledger: Ledger, progress: Progress, question: Question, given: Answer) 
         case "result", "reject" if result:
             reject_result(ledger, progress, result, note)
         case _, "accept" if result and now:
-            _override(ledger, result, {check_key(progress.plan, c) for c in now.step.checks}, note)
+            _override(ledger, result, now.step, progress.plan, note)
         case _, "extend" if question.budget:
             run.budget = run.budget | {question.budget: budgets.extended(run, question.budget)}
             ledger.record("budget_extended", budget=run.budget)
@@ -55,10 +58,12 @@ def _act(ledger: Ledger, progress: Progress, question: Question, given: Answer) 
             _finish_early(ledger, progress)
 
 
-def _override(ledger: Ledger, result: Result, plan_checks: set[str], reason: str) -> None:
+def _override(ledger: Ledger, result: Result, step: Step, plan: Plan, reason: str) -> None:
+    plan_checks = {check_key(plan, check) for check in step.checks}
     verdicts = ledger.all(Verdict, result=result.id)
     failed = [v for v in verdicts if not v.holds and (v.source != "plan" or v.check in plan_checks)]
-    if result.by_model and not any(verdict.source == "model" for verdict in verdicts):
+    to_judge = result.by_model and step.kind not in UNJUDGED
+    if to_judge and not any(verdict.source == "model" for verdict in verdicts):
         unjudged = Verdict(result=result.id, check="judge", source="model", passed=False)
         unjudged.label = "The model's verdict, which was not given"
         unjudged.evidence = unjudged.safe_evidence = "It was accepted without one."

@@ -11,6 +11,7 @@ from planexec.plan.diff import diff
 from planexec.plan.edits import as_edited
 from planexec.plan.model import Plan
 from planexec.runs.acting import acting, expect_revision, revise_own
+from planexec.runs.files import with_documents
 from planexec.runs.privacy import has_model
 from planexec.runs.starting import NO_MODEL, needs_model, typed
 from planexec.runs.workspace import Person
@@ -20,6 +21,7 @@ from planexec.store.rows import Change, Revision
 
 def edit(who: Person, run_id: str, plan: Plan, base: int, reason: str = "") -> None:
     """Replace revision `base` with `plan`. Raises `Conflict` if the plan has moved on."""
+    plan = with_documents(who, plan, plan)
     with acting(who, run_id) as ledger:
         expect_revision(ledger, base)
         before = current_revision(ledger)

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from planexec.llm import Client
 from planexec.llm.tables import describe_input
-from planexec.plan.model import Input
+from planexec.plan.model import EVIDENCE, Input, Plan
 from planexec.runs.files import source_of
 from planexec.runs.workspace import Person
 
@@ -27,13 +27,42 @@ def disclosure(who: Person, strict: bool) -> str:
         for to in Client(who.workspace.settings).destinations()
     ]
     if not places:
-        return "No model is connected, so nothing leaves this computer."
+        return "No model is connected, so no model sees anything."
     seen = (
         "the names and types of tables and columns, but no values"
         if strict
-        else "column summaries and the first rows of results, but not your files"
+        else "column summaries, the first rows of results and passages found, but not your files"
     )
-    return f"The model ({', '.join(places)}) sees your words, the code, and {seen}."
+    return f"The model ({', '.join(places)}) sees your words and notes, the code, and {seen}."
+
+
+def outside_contacts(who: Person, plan: Plan) -> list[str]:
+    """What a plan sends to a search engine or a tool, a sentence for each step that does."""
+    from planexec.sources.web import provider_name
+
+    engine, said = provider_name(who.workspace.settings) or "the search engine", []
+    for step in plan.steps:
+        if step.kind == "tool":
+            said.append(
+                f"“{step.label}” calls a tool. A call that changes anything waits for your "
+                "approval of its exact arguments."
+            )
+        elif step.kind == "search" and step.code and "{{" not in step.code:
+            queries = ", ".join(f"“{line}”" for line in step.code.splitlines() if line.strip())
+            said.append(f"Sent to {engine}: {queries}.")
+        elif step.kind == "search":
+            said.append(
+                f"The query of “{step.label}” is made later, and sent to {engine}. If it draws on "
+                "your data, you approve it first."
+            )
+    return said
+
+
+def needs_no_model(plan: Plan) -> bool:
+    steps = plan.steps
+    return bool(plan.report) and all(
+        s.code and not (s.kind in EVIDENCE and s.instruction) for s in steps
+    )
 
 
 def as_the_model_sees(who: Person, inputs: Mapping[str, Input], strict: bool) -> str:

@@ -45,6 +45,8 @@ HINTS = {
     r"Can only use \.dt": "The column does not hold dates; convert it with pd.to_datetime.",
     r"Can only use \.str": "The column does not hold text; convert it with .astype(str).",
     r"truth value of an? \w+ .*ambiguous": "Combine conditions with & and |, each in brackets.",
+    r"corrcoef": "For a correlation, write df['a'].corr(df['b']).",
+    r"name 'result' is not defined": "Set it in one go: result = {'name': value}.",
     r"contains NaN|inf or nans|non-finite values": "Drop or fill the missing values first.",
     r"^(FileNotFound|Permission)Error|^URLError|^gaierror": "A step cannot use outside files, the "
     "network or other programs. Each table it needs is already a DataFrame of that name.",

@@ -1,7 +1,7 @@
 """The kinds of step."""
 
 from planexec.plan.model import Kind
-from planexec.steps import chart, python, sql, think
+from planexec.steps import chart, lookup, python, search, sql, think, tool
 from planexec.steps.work import StepKind
 
 KINDS: dict[Kind, StepKind] = {
@@ -9,4 +9,7 @@ KINDS: dict[Kind, StepKind] = {
     "python": python.KIND,
     "chart": chart.KIND,
     "think": think.KIND,
+    "lookup": lookup.KIND,
+    "search": search.KIND,
+    "tool": tool.KIND,
 }

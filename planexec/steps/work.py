@@ -8,6 +8,8 @@ from pathlib import Path
 from planexec.llm.prompt import Model, StepBrief
 from planexec.plan.model import Step, Value
 from planexec.sandbox import Outcome, Sandbox
+from planexec.settings import Settings
+from planexec.sources.tools import Identity
 
 
 @dataclass(frozen=True)
@@ -21,6 +23,12 @@ class Work:
     model: Model
     brief: Callable[[], StepBrief]
     lessons: Sequence[str]
+    settings: Settings
+    identity: Identity
+    may_read: bool
+    """There is a model, and it may be shown the passages that the step finds."""
+    record: Callable[..., None]
+    """Puts an event of this kind, with these fields, on the run's record."""
 
 
 @dataclass(frozen=True)

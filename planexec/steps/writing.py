@@ -3,6 +3,7 @@
 import re
 import textwrap
 from collections.abc import Sequence
+from datetime import date
 
 from planexec.llm.prompt import Model, StepBrief, prompt, unfenced
 from planexec.plan.gates import Choice, Topic
@@ -21,7 +22,14 @@ def write(
     # A model that has failed to mend its own code tends to copy it out again.
     afresh = tries > 1 and not brief.step.guidance
     present = "" if afresh else present
-    messages = prompt("code", brief=brief, language=languages[0], present=present, lessons=lessons)
+    messages = prompt(
+        "code",
+        brief=brief,
+        language=languages[0],
+        present=present,
+        lessons=lessons,
+        today=date.today().isoformat(),
+    )
     # At zero, a model tends to repeat the code that has just failed.
     temperature = min(1, tries * RETRY_TEMPERATURE)
     reply = model.text("executor", messages, MAX_TOKENS, temperature=temperature)

@@ -5,12 +5,12 @@ from functools import lru_cache
 from typing import Any, ClassVar, Literal
 
 from pydantic import BaseModel
-from sqlalchemy import JSON, Dialect, Double, ForeignKey, Index, Text, TypeDecorator
+from sqlalchemy import JSON, Dialect, Double, ForeignKey, Index, Text, TypeDecorator, false
 from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column
 
 from planexec.plan.document import Document
 from planexec.plan.gates import Answer, Question
-from planexec.plan.model import Plan
+from planexec.plan.model import Plan, Review
 from planexec.plan.reading import Profile
 
 RunStatus = Literal["running", "waiting", "paused", "done", "failed", "cancelled"]
@@ -47,7 +47,9 @@ class Row(DeclarativeBase):
         float: Double,
         dict[str, Any]: JSON,
         list[Any]: JSON,
-        **dict.fromkeys((str, RunStatus, ResultState, GateState, VerdictSource, ChangeState), Text),
+        **dict.fromkeys(
+            (str, Review, RunStatus, ResultState, GateState, VerdictSource, ChangeState), Text
+        ),
         **{model: AsJson(model) for model in (Plan, Question, Answer, Profile, Document)},
     }
 
@@ -76,13 +78,14 @@ class Run(Row):
     goal: Mapped[str] = mapped_column(default="")
     inputs: Mapped[dict[str, Any]] = mapped_column(default=dict)
     """What the planner is given; once there is a plan, its own inputs count."""
-    review: Mapped[str] = mapped_column(default="failures")
+    review: Mapped[Review] = mapped_column(default="failures")
     strict: Mapped[bool] = mapped_column(default=False)
     clarifications: Mapped[list[Any]] = mapped_column(default=list)
     revision: Mapped[int] = mapped_column(default=0)
 
     parent: Mapped[str | None]
     """The run that this one is a fork of, or follows up. It may have been deleted since."""
+    follow_up: Mapped[bool] = mapped_column(default=False, server_default=false())
     depth: Mapped[str] = mapped_column(default="plan", server_default="plan")
     """`reply`, `quick` or `plan`; empty until triage has picked one."""
     playbook: Mapped[str] = mapped_column(default="", server_default="")

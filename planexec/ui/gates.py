@@ -8,6 +8,8 @@ from planexec import runs
 from planexec.engine.progress import Progress
 from planexec.errors import Refused
 from planexec.plan.gates import Choice, Question
+from planexec.plan.model import LIBRARY
+from planexec.runs import privacy
 from planexec.runs.closed_gates import find_gate
 from planexec.store.rows import Gate
 from planexec.ui import labels
@@ -193,6 +195,10 @@ def _button_label(question: Question, action: str) -> str:
 
 def _worth_a_look(progress: Progress) -> Iterator[str]:
     plan = progress.plan
+    for note in plan.recipe.notes if plan.recipe else ():
+        yield f"**{plain(note.heading)}:** {plain(note.text)}"
+    if progress.run.playbook:
+        yield f"**Follows the playbook** {plain(progress.run.playbook.replace('_', ' '))}."
     for assumption in plan.assumptions:
         yield f"**Assumes:** {plain(assumption)}"
     for name, value in plan.values.items():
@@ -201,15 +207,19 @@ def _worth_a_look(progress: Progress) -> Iterator[str]:
     used = {need for step in plan.steps for need in step.needs}
     for name, source in progress.sources.items():
         if name not in used:
-            yield f"**Does not use** {plain(where_from(source.profile))} ({plain(name)})."
+            if plan.inputs[name].file != LIBRARY:
+                yield f"**Does not use** {plain(where_from(source.profile))} ({plain(name)})."
         elif found := cautions(source.profile):
             yield f"**{plain(where_from(source.profile))}:** {', '.join(found)}. See Files."
     if all(step.kind == "think" for step in plan.steps):
         yield "**Computes nothing:** the answer will be the model's own knowledge."
     if plan.criteria:
         yield f"**Succeeds if:** {plain('; '.join(c.rstrip('.。') for c in plan.criteria))}"
-    if plan.report and all(step.code for step in plan.steps):
-        yield "**Leaves this computer:** nothing. This plan needs no model."
+    contacts = privacy.outside_contacts(me(), plan)
+    yield from (f"**Leaves this computer.** {plain(contact)}" for contact in contacts)
+    if privacy.needs_no_model(plan):
+        if not contacts:
+            yield "**Leaves this computer:** nothing. This plan needs no model."
     else:
         yield f"**Who sees what:** {plain(runs.disclosure(me(), progress.run.strict))}"
 

@@ -7,6 +7,7 @@ import streamlit as st
 from planexec import runs
 from planexec.engine.progress import Progress, StepProgress
 from planexec.plan import edits
+from planexec.plan.model import EVIDENCE
 from planexec.ui import labels
 from planexec.ui.editor import open_editor
 from planexec.ui.focus import Focus
@@ -85,6 +86,9 @@ def _card(progress: Progress, focus: Focus, numbers: dict[str, int], now: StepPr
                 args=(focus, progress, step.id),
             )
         instruction = plain(labels.shortened(step.instruction, INSTRUCTION_LENGTH))
+        if step.kind in EVIDENCE and step.code:
+            queries = plain(" · ".join(step.code.splitlines()))
+            instruction += f"  \n:material/search: {queries}"
         facts = [labels.KINDS[step.kind]]
         if step.needs:
             needs = (f"step {numbers[n]}" if n in numbers else n for n in step.needs)

@@ -14,6 +14,7 @@ from planexec.ui.focus import Focus, Tab
 from planexec.ui.input_card import show_input
 from planexec.ui.record_panel import show_record
 from planexec.ui.report_panel import show_report
+from planexec.ui.reusing import show_last_time
 from planexec.ui.session import attempt, page_of
 from planexec.ui.step_panel import show_step
 
@@ -35,7 +36,9 @@ def show_panel(progress: Progress, focus: Focus) -> Figure | None:
             )
     with st.container(key=f"panel-{tab}"):
         if tab == "Report":
-            return show_report(progress)
+            figure = show_report(progress)
+            show_last_time(progress)
+            return figure
         if tab == "Step":
             show_step(
                 progress, focus.step if focus.step in progress.steps else next(iter(progress.steps))

@@ -30,6 +30,7 @@ def show() -> None:
         st.Page("pages/history.py", title="History", icon=":material/history:"),
         st.Page("pages/recipes.py", title="Recipes", icon=":material/repeat:"),
         st.Page("pages/library.py", title="Library", icon=":material/library_books:"),
+        st.Page("pages/notes.py", title="Notes", icon=":material/sticky_note_2:"),
         st.Page("pages/overview.py", title="Overview", icon=":material/monitoring:"),
         st.Page("pages/settings.py", title="Settings", icon=":material/settings:"),
         st.Page("pages/run.py", title="Run", visibility="hidden"),

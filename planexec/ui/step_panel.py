@@ -5,10 +5,11 @@ import streamlit as st
 from planexec import runs
 from planexec.engine.progress import Progress, StepProgress
 from planexec.plan.chart import MAX_CHART_ROWS
-from planexec.plan.model import Step
+from planexec.plan.model import EVIDENCE, UNJUDGED, Step
 from planexec.store.rows import Result, Verdict
 from planexec.ui import labels
 from planexec.ui.chart import show_chart
+from planexec.ui.facts import show_facts
 from planexec.ui.session import attempt, me
 from planexec.ui.tables import show_table
 from planexec.ui.text import plain
@@ -75,8 +76,10 @@ def _status_line(progress: Progress, now: StepProgress, detail: runs.StepDetail)
 
 def _result(step: Step, result: Result) -> None:
     if step.kind == "think":
-        st.caption("The model's own knowledge. Its figures are unverified.")
+        st.caption("The model's own reasoning, not evidence. Its figures are unverified.")
         st.text(runs.table_rows(me(), result.content, 1)["text"][0].as_py())
+    elif step.kind in EVIDENCE:
+        show_facts(result)
     elif step.kind == "chart":
         rows = runs.table_rows(me(), result.content, MAX_CHART_ROWS).to_pylist()
         show_chart(result.code, rows, f"chart-{result.id}")
@@ -101,13 +104,16 @@ def _code(progress: Progress, now: StepProgress, result: Result | None) -> None:
     step = now.step
     failed = [gate.question.code for gate in progress.gates if gate.question.step == step.id]
     if code := step.code or (result.code if result else "".join(failed[:1])):
+        what = "Query" if step.kind in EVIDENCE else "Call" if step.kind == "tool" else "Code"
         label = (
-            "Code, as given in the plan"
+            f"{what}, as given in the plan"
             if step.code
-            else "Code, written by the model after approval"
+            else f"{what}, written by the model after approval"
         )
         with st.expander(label, expanded=not progress.approved, icon=":material/code:"):
             st.code(code, labels.LANGUAGES[step.kind], wrap_lines=True)
+    elif step.kind in UNJUDGED and not progress.approved:
+        st.caption("The model works out what to ask for after you approve.")
     elif step.kind != "think" and not progress.approved:
         st.caption(
             "The model writes this step's code after you approve. It runs with no network, and "

@@ -40,7 +40,7 @@ def test_a_task_goes_from_upload_to_a_report_that_outlasts_a_restart(visit, serv
     upload(page, sales_csv=SALES.encode())
     shows(page, "5 rows, 4 columns")
     field(page, "Task").fill("Which region sold most?")
-    button(page, "Make a plan").click()
+    button(page, "Start").click()
 
     gate = part(page, "gate")
     shows(gate, "Which sales figure?")
@@ -112,16 +112,16 @@ def test_files_are_stacked_and_their_reading_is_corrected(visit):
 def test_bad_input_is_explained_and_what_was_typed_is_kept(visit, script):
     script.replies["plan"] = [Reply("Incorrect API key", status=401), WHICH, PLAN]
     page = visit()
-    button(page, "Make a plan").click()
+    button(page, "Start").click()
     expect(part(page, "slot-refusal-task").get_by_role("alert")).to_be_visible()
     field(page, "Task").fill("哪个地区卖得最多？")
     upload(page, sales_csv=SALES.encode(), broken_xlsx=b"PK\x03\x04\x00\x00 cut short")
     expect(button(page, "Remove this file")).to_be_visible()
-    button(page, "Make a plan").click()
+    button(page, "Start").click()
     shows(page, "A file above cannot be read")
     button(page, "Remove this file").click()
     expect(button(page, "Remove this file")).to_have_count(0)
-    button(page, "Make a plan").click()
+    button(page, "Start").click()
 
     gate = part(page, "gate")
     expect(gate).to_contain_text("key")

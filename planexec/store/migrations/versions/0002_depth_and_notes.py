@@ -10,6 +10,7 @@ down_revision = "0001"
 def upgrade() -> None:
     for column in (
         sa.Column("parent", sa.Text()),
+        sa.Column("follow_up", sa.Boolean(), nullable=False, server_default=sa.false()),
         sa.Column("depth", sa.Text(), nullable=False, server_default="plan"),
         sa.Column("playbook", sa.Text(), nullable=False, server_default=""),
         sa.Column("notes", sa.JSON(), nullable=False, server_default="[]"),

@@ -1,0 +1,73 @@
+"""How deep a run went, with the way to override that, and follow-up questions."""
+
+import streamlit as st
+
+from planexec import runs
+from planexec.plan.model import Depth
+from planexec.runs import tasks
+from planexec.ui.layout import slot
+from planexec.ui.session import attempt, me, show_refusal
+
+DEPTHS: dict[str, str] = {
+    "": "Let planexec choose",
+    "plan": "A plan that I review",
+    "quick": "A quick answer, not reviewed",
+    "reply": "A direct reply, without my files",
+}
+OVERRIDES: dict[str, tuple[str, Depth, str]] = {
+    "reply": ("A direct reply: no file was read, and nothing ran.", "plan", "Make a plan instead"),
+    "quick": (
+        "A quick answer: read-only, and nobody reviewed a plan.",
+        "plan",
+        "Make a plan to review",
+    ),
+    "plan": ("This task was given a plan to review.", "quick", "Just answer quickly"),
+}
+
+
+def show_depth(view: runs.RunView) -> None:
+    run, progress = view.run, view.progress
+    _go_to_started()
+    open_to_change = run.depth != "plan" or (
+        progress.revision and not progress.approved and not run.executions and progress.sources
+    )
+    with slot("depth"):
+        if run.task and run.depth and open_to_change and not run.cancelled and not run.playbook:
+            words, other, label = OVERRIDES[run.depth]
+            with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+                st.caption(words, width="content")
+                st.button(
+                    label, on_click=attempt, args=("depth", _redo, run.id, other), size="small"
+                )
+        show_refusal("depth")
+
+
+def show_follow_up(view: runs.RunView) -> None:
+    key = f"follow-{view.run.id}"
+
+    def ask(who: runs.Person) -> None:
+        st.session_state["started"] = tasks.follow_up(who, view.run.id, st.session_state[key])
+        st.session_state[key] = ""
+
+    with slot("follow-up"):
+        if view.status == "done" and runs.has_model(me()):
+            with (
+                st.form(f"{key}-form", border=False),
+                st.container(horizontal=True, vertical_alignment="bottom", wrap=False),
+            ):
+                st.text_input(
+                    "Ask a follow-up question",
+                    key=key,
+                    placeholder="It starts from this run's results and facts",
+                )
+                st.form_submit_button("Ask", on_click=attempt, args=(key, ask))
+            show_refusal(key)
+
+
+def _redo(who: runs.Person, run_id: str, depth: Depth) -> None:
+    st.session_state["started"] = tasks.redo(who, run_id, depth)
+
+
+def _go_to_started() -> None:
+    if started := st.session_state.pop("started", None):
+        st.switch_page("pages/run.py", query_params={"id": started})

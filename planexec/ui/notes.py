@@ -1,0 +1,41 @@
+"""A person's standing notes."""
+
+import streamlit as st
+
+from planexec import runs
+from planexec.runs import notes
+from planexec.ui import labels
+from planexec.ui.session import attempt, me, show_refusal
+
+
+def show_notes() -> None:
+    def add(who: runs.Person) -> None:
+        notes.add(who, st.session_state["new-note"])
+        st.session_state["new-note"] = ""
+
+    st.caption(
+        "The model reads these whenever it plans one of your tasks: how you define a metric, a "
+        "client's profile. Your answers to its questions are remembered here too."
+    )
+    with st.form("notes", border=False):
+        st.text_area(
+            "New note",
+            key="new-note",
+            placeholder="Revenue means net sales, after returns. Our year starts in April.",
+        )
+        st.form_submit_button("Add the note", on_click=attempt, args=("notes", add))
+    show_refusal("notes")
+    for note in reversed(notes.all_of(me())):
+        with st.container(border=True, horizontal=True, wrap=False, vertical_alignment="center"):
+            with st.container(gap="xxsmall"):
+                st.text(note.text)
+                origin = "Remembered from an answer" if note.remembered else "Written"
+                st.caption(f"{origin} on {labels.moment(note.at)}")
+            st.button(
+                "Delete",
+                f"forget-{note.id}",
+                on_click=attempt,
+                args=("notes", notes.remove, note.id),
+                icon=":material/delete:",
+                type="tertiary",
+            )

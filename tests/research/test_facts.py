@@ -1,0 +1,91 @@
+import random
+
+import pytest
+
+from planexec import runs
+from planexec.steps.quoting import locate
+from tests.harness import drafted, sql, step
+
+RULES = """# Travel rules
+
+Staff may not book business class on flights under six hours. The hotel limit is 180 euros a night.
+
+# Meals
+
+Dinner is refunded up to 45 euros.
+"""
+
+
+def look_up(analyst, code, options=None, more=(), **fields):
+    (analyst.folder / "rules.md").write_text(RULES)
+    steps = [step("found", code, ["rules"], "lookup", **fields), *more]
+    return analyst.execute(steps, options, inputs={"rules": "rules.md"})
+
+
+def fact(quote, said="It says so."):
+    return {"passage": 1, "quote": quote, "fact": said}
+
+
+def test_with_no_model_the_passages_are_the_result(analyst):
+    assert look_up(analyst, "hotel limit") == "done"
+    (row,) = analyst.rows("found")
+    assert row["source"] == "rules.md" and "180 euros" in row["quote"] and row["retrieved"]
+    assert "180 euros" in analyst.report.text and not analyst.report.document.unverified
+
+
+def test_nothing_found_is_a_result_and_no_model_answers_in_its_place(helped, script):
+    assert look_up(helped, "submarine propellers", instruction="Find the rule") == "done"
+    assert helped.rows("found") == [] and not script.prompts
+    assert not helped.report.document.citations
+
+
+def test_a_quote_that_is_not_in_the_source_is_left_out(helped, script):
+    invented = fact("The hotel limit is 810 euros a night.")
+    script.replies["facts"] = {"facts": [fact("the hotel  limit is 180 euros"), invented]}
+    look_up(helped, "hotel limit", instruction="Find the hotel limit")
+    assert [row["quote"] for row in helped.rows("found")] == [
+        "The hotel limit is 180 euros a night."
+    ]
+    assert "1 of 2 quotes" in helped.report.text
+
+
+def test_a_model_that_cannot_quote_does_not_turn_a_hit_into_nothing_found(helped, script):
+    script.replies["facts"] = {"facts": [fact("Hotels are free.", "Hotels are free.")]}
+    look_up(helped, "hotel limit", instruction="Find the hotel limit")
+    (row,) = helped.rows("found")
+    assert "180 euros" in row["fact"] and "free" not in str(row)
+
+
+def test_later_steps_see_the_facts_and_may_type_in_their_numbers_only(helped, script):
+    script.replies["facts"] = {"facts": [fact("The hotel limit is 180 euros a night.")]}
+    script.replies["code"] = [sql("SELECT 3 * 195 AS cost"), sql("SELECT 3 * 180 AS cost")]
+    cost = drafted("cost", "Cost of three nights at the limit", ["found"])
+    assert look_up(helped, "hotel limit", more=[cost], instruction="Find the limit") == "done"
+    assert helped.value("cost") == 540
+    first = script.asked("code")[0]
+    assert "180 euros" in first and "business class" not in first
+
+
+def test_strict_mode_sends_no_passage_to_the_model(helped, script):
+    look_up(helped, "hotel limit", runs.Options(strict=True), instruction="Find the limit")
+    assert helped.rows("found") and script.prompts
+    assert not any("180" in text for _, text in script.prompts)
+
+
+def test_a_quote_is_widened_to_its_sentence_so_that_a_not_is_kept():
+    assert locate("book business class", RULES).startswith("Staff may not book")
+    assert locate(
+        "净资产不低于１０００万元", "单位须符合条件。净资产不低于\n1000万元。其余略。"
+    ) == ("净资产不低于\n1000万元。")
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_whatever_is_located_is_the_sources_own_text_and_a_changed_digit_never_is(seed):
+    chance = random.Random(seed)
+    words = ["Ｎet", "ﬁnal", "利率", "“so”", "—", "İs", "*", ".", "。", "\n", "ß"]
+    for _ in range(100):
+        text = " ".join(chance.choices(words, k=20)) + " rate 4172 " + chance.choice(words)
+        start = chance.randrange(len(text) - 14)
+        found = locate(text[start:].upper().casefold(), text)
+        assert found and found in text and "4172" in found
+        assert locate(text[start:].replace("4172", "4127"), text) is None
