@@ -55,22 +55,28 @@ class _Dumper(yaml.SafeDumper):
         return super().represent_scalar(tag, value, "|" if "\n" in value else style)
 
 
-def parse_plan(text: str | bytes) -> Plan:
-    """Raises `Refused`, naming the line or field at fault."""
+def load_yaml(text: str | bytes, what: str = "text") -> Any:
+    """Plain values, within limits. Raises `Refused`, calling the text `what`."""
     if len(text) > MAX_PLAN_BYTES:
-        raise Refused(f"A plan file may be up to {MAX_PLAN_BYTES // 10**6} MB.")
+        raise Refused(f"A {what} may be up to {MAX_PLAN_BYTES // 10**6} MB.")
     try:
         fields = yaml.load(text, _Loader)
     except yaml.MarkedYAMLError as error:
         line = f" at line {error.problem_mark.line + 1}" if error.problem_mark else ""
-        raise Refused(f"The plan file is not valid YAML{line}: {error.problem}.") from None
+        raise Refused(f"The {what} is not valid YAML{line}: {error.problem}.") from None
     except yaml.YAMLError:
-        raise Refused("The plan file is not UTF-8 or UTF-16 text. Save it as UTF-8.") from None
+        raise Refused(f"The {what} is not UTF-8 or UTF-16 text. Save it as UTF-8.") from None
     except (ValueError, RecursionError) as error:
-        raise Refused(f"The plan file cannot be read: {error}.") from None
+        raise Refused(f"The {what} cannot be read: {error}.") from None
+    _refuse_if_vast(fields, what)
+    return fields
+
+
+def parse_plan(text: str | bytes) -> Plan:
+    """Raises `Refused`, naming the line or field at fault."""
+    fields = load_yaml(text, "plan file")
     if not isinstance(fields, dict):
         raise Refused("A plan file is a YAML mapping with `goal`, `inputs` and `steps`.")
-    _refuse_if_vast(fields)
     with sound_plan(fields.get("steps")):
         return Plan.model_validate({k: v for k, v in fields.items() if v is not None})
 
@@ -111,7 +117,7 @@ def _place(path: tuple[int | str, ...], steps: object) -> str:
     return ", ".join(parts) + ": " if parts else ""
 
 
-def _refuse_if_vast(fields: object) -> None:
+def _refuse_if_vast(fields: object, what: str) -> None:
     """YAML aliases let a few lines stand for billions of values."""
     pending = [fields]
     for _ in range(MAX_PLAN_VALUES):
@@ -120,4 +126,4 @@ def _refuse_if_vast(fields: object) -> None:
         value = pending.pop()
         if isinstance(value, dict | list):
             pending.extend(value.values() if isinstance(value, dict) else value)
-    raise Refused(f"A plan file may hold up to {MAX_PLAN_VALUES:,} values.")
+    raise Refused(f"A {what} may hold up to {MAX_PLAN_VALUES:,} values.")

@@ -1,7 +1,7 @@
 """Starting a run."""
 
 import secrets
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
 from planexec.engine import budgets, records
@@ -60,9 +60,15 @@ def start(
     inputs: Mapping[str, Input],
     options: Options,
     plan: Plan | None,
+    *,
+    prepare: Callable[[Ledger], None] | None = None,
+    reason: str = "From a plan file",
     **columns: object,
 ) -> str:
-    """`columns` are further fields of the run. They go on the record too."""
+    """`columns` are further fields of the run. They go on the record too.
+
+    `prepare` adds to the run in the transaction that makes it.
+    """
     settings = who.workspace.settings
     run = Run(
         id=secrets.token_hex(5),
@@ -86,8 +92,10 @@ def start(
             inputs=records.fingerprints(ledger, inputs),
             **columns,
         )
+        if prepare:
+            prepare(ledger)
         if plan:
-            records.revise(ledger, plan, "From a plan file", parent=None)
+            records.revise(ledger, plan, reason, parent=None)
         records.wake(ledger)
     who.workspace.worker.wake(run.id)
     return run.id
