@@ -1,15 +1,19 @@
 """The readable text of a downloaded page."""
 
+import warnings
 from datetime import date
 
 import chardet
-import trafilatura
 from w3lib.encoding import html_to_unicode
 
 from planexec.errors import Refused
 from planexec.plan.facts import Passage
 from planexec.sources.fetch import Download
 from planexec.sources.web import ReadPdf, WebFailure
+
+# trafilatura warns on import that its own downloader, which is not used, lacks an extra.
+warnings.filterwarnings("ignore", "SOCKS support in urllib3")
+import trafilatura  # noqa: E402
 
 _HTML = ("text/html", "application/xhtml+xml", "")
 
@@ -49,6 +53,7 @@ def _article(page: Download) -> Passage:
         _decoded(page),
         url=page.address,
         include_comments=False,
+        prune_xpath=["//nav", "/html/body/footer"],
         with_metadata=True,
         # The extensive search takes any year on the page, such as a copyright line's, for a date.
         date_extraction_params={"original_date": True, "extensive_search": False},

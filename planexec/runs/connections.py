@@ -1,0 +1,161 @@
+"""What a person can set about web search and tools. No key or secret is ever given back."""
+
+import json
+import threading
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+from tempfile import NamedTemporaryFile
+from typing import Any
+
+from planexec.errors import Refused
+from planexec.runs.workspace import Person
+from planexec.sources import mcp_config, tool_files, web
+from planexec.sources.fetch_guard import unreadable_hosts
+from planexec.sources.mcp_config import MCP
+from planexec.sources.tool_files import TOOLS
+from planexec.sources.tools import Tool, Toolbox, forget_tools
+from planexec.sources.web import ALLOW, SEARCH, TAVILY_ADDRESS, TAVILY_KEY
+
+_saving = threading.Lock()
+
+
+@dataclass(frozen=True)
+class Connections:
+    choice: str
+    """`tavily`, `duckduckgo`, `off`, or "" for Tavily whenever there is a key."""
+    provider: str
+    """Who gets the queries now; "" if nobody."""
+    key_source: str
+    """`environment`, `saved`, or ""."""
+    allowed_hosts: str
+    tool_files: list[str]
+    servers: list[str]
+    fixed: list[str]
+    """Settings in the environment or `.env`, which outrank the page."""
+
+
+def current(who: Person) -> Connections:
+    settings = who.workspace.settings
+    choice = settings.get(SEARCH).strip().lower()
+    key_source = "saved" if web.tavily_account(settings)[1] else ""
+    try:
+        servers = list(mcp_config.read_file(settings))
+    except Refused:
+        servers = []
+    names = (SEARCH, TAVILY_KEY, TAVILY_ADDRESS, ALLOW, TOOLS, MCP)
+    return Connections(
+        choice if choice in ("", *web.PROVIDERS) else "off",
+        web.provider_name(settings),
+        "environment" if TAVILY_KEY in settings.outside else key_source,
+        settings.get(ALLOW),
+        tool_files.entries(settings.get(TOOLS)),
+        servers,
+        [name for name in names if name in settings.outside],
+    )
+
+
+def save_search(who: Person, choice: str, key: str, allowed_hosts: str) -> None:
+    """A blank key keeps the saved one."""
+    settings, key = who.workspace.settings, key.strip()
+    if choice not in ("", "off", *web.PROVIDERS):
+        raise Refused(f"There is no search engine called {choice}. Pick Tavily or DuckDuckGo.")
+    if not all("!" <= character <= "~" for character in key):
+        raise Refused("The Tavily key holds a space or an unusual character. Copy it again.")
+    if ALLOW not in settings.outside and (wrong := unreadable_hosts(allowed_hosts)):
+        raise Refused(
+            f"{wrong[0]} is not a host with a port. Write it like wiki.example.com:443, "
+            "with 443 for https or 80 for http."
+        )
+    account = web.tavily_account(settings)
+    if choice == "tavily" and not key and account == (web.TAVILY, ""):
+        raise Refused("Tavily needs a key. Enter one, or pick DuckDuckGo.")
+    if key:
+        # The key is saved beside the address that it is for, and the old key is gone by then.
+        address = "" if account[0] == web.TAVILY else account[0]
+        _save(who, {TAVILY_KEY: ""})
+        _save(who, {TAVILY_ADDRESS: address, TAVILY_KEY: key})
+    changes = {SEARCH: choice, ALLOW: allowed_hosts.strip()}
+    _save(who, {name: value for name, value in changes.items() if name not in settings.outside})
+
+
+def forget_key(who: Person) -> None:
+    _save(who, {TAVILY_KEY: "", TAVILY_ADDRESS: ""})
+
+
+def tools(who: Person) -> tuple[list[Tool], list[str]]:
+    """The tools on offer, and a sentence for each thing that could not be loaded."""
+    toolbox = Toolbox(who.workspace.settings)
+    return list(toolbox.tools().values()), toolbox.problems()
+
+
+def reload_tools(who: Person) -> None:
+    forget_tools()
+
+
+def save_tool_files(who: Person, text: str) -> None:
+    _refuse_if_fixed(who, TOOLS)
+    # A saved path must mean the same file whichever folder planexec is next started in.
+    names = [
+        str(Path(name).absolute()) if name.endswith(".py") and not name.startswith("~") else name
+        for name in tool_files.entries(text)
+    ]
+    _save(who, {TOOLS: ",".join(names)})
+    forget_tools()
+
+
+def add_servers(who: Person, pasted: str) -> None:
+    """A server replaces a saved one of the same name."""
+    added = mcp_config.read_entries(pasted, "What was pasted")
+    for name, entry in added.items():
+        mcp_config.read_server(name, entry, who.workspace.settings)
+    with _saving:
+        _save_servers(who, _saved_servers(who) | added)
+
+
+def remove_server(who: Person, name: str) -> None:
+    with _saving:
+        _save_servers(who, {n: entry for n, entry in _saved_servers(who).items() if n != name})
+
+
+def mark_read_only(who: Person, server: str, names: list[str]) -> None:
+    """Let exactly these tools of a saved server be called without an approval of each call."""
+    with _saving:
+        saved = _saved_servers(who)
+        if server not in saved:
+            raise Refused(f"The server {server} has been removed. Add it again first.")
+        saved[server]["readOnly"] = [name.removeprefix(f"{server}.") for name in names]
+        _save_servers(who, saved)
+
+
+def _refuse_if_fixed(who: Person, name: str) -> None:
+    if name in who.workspace.settings.outside:
+        raise Refused(f"{name} is set in the environment or .env. Change it there.")
+
+
+def _saved_servers(who: Person) -> dict[str, dict[str, Any]]:
+    _refuse_if_fixed(who, MCP)
+    return mcp_config.read_file(replace(who.workspace.settings, saved={}))
+
+
+def _save_servers(who: Person, servers: Mapping[str, Any]) -> None:
+    home = who.workspace.settings.home
+    try:
+        # A temporary file can be read only by its owner, and takes the old one's place at once.
+        with NamedTemporaryFile("w", dir=home, delete=False) as file:
+            json.dump({"mcpServers": servers}, file, indent=2)
+        (home / file.name).replace(home / mcp_config.SAVED_FILE)
+    except OSError as error:
+        raise _unsaved(error) from None
+
+
+def _save(who: Person, changes: Mapping[str, str]) -> None:
+    try:
+        with _saving:
+            who.workspace.settings.save(changes)
+    except OSError as error:
+        raise _unsaved(error) from None
+
+
+def _unsaved(error: OSError) -> Refused:
+    return Refused(f"The change could not be stored ({error.strerror}). Check the disk.")
