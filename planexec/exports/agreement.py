@@ -53,6 +53,11 @@ WORDS = {
 
 def disagreements(record: Record, told: Replay) -> Iterator[str]:
     """A sentence on each row that was altered, removed or added."""
+    run_id = record.run.id
+    for kind, found in record.tables.items():
+        keys = {tuple(getattr(row, c.name) for c in kind.__table__.primary_key) for row in found}
+        if len(keys) < len(found) or any(getattr(r, "run", run_id) != run_id for r in found):
+            yield f"One of the run's {kind.__tablename__} is there twice, or is another run's."
     held = _held(record, told)
     for table, rows in held.items():
         for key, fields in told.rows[table].items():
