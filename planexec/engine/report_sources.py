@@ -1,8 +1,9 @@
 """Stored results as a report reads them."""
 
 from collections.abc import Mapping
+from pathlib import PurePath
 
-from planexec.plan.model import Plan
+from planexec.plan.model import EVIDENCE, Plan
 from planexec.report import Source
 from planexec.store import Store
 from planexec.store.rows import Result
@@ -19,8 +20,15 @@ def report_sources(store: Store, plan: Plan, results: Mapping[str, Result]) -> d
             kind=plan.by_id[name].kind,
             path=store.artifacts.table(result.content),
             title=plan.by_id[name].label,
-            code=result.code if plan.by_id[name].kind == "chart" else "",
+            code=result.code if plan.by_id[name].kind in ("chart", *EVIDENCE) else "",
+            searched=_searched(plan, name),
             prose=tuple(prose[up] for up in plan.upstream(name) if up in prose) if prose else (),
         )
         for name, result in results.items()
     }
+
+
+def _searched(plan: Plan, name: str) -> tuple[str, ...]:
+    step = plan.by_id[name]
+    needs = step.needs if step.kind == "lookup" else ()
+    return tuple(PurePath(plan.inputs[need].file).name for need in needs if need in plan.inputs)

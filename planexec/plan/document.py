@@ -9,6 +9,8 @@ from typing import Any, Literal
 from pydantic import BaseModel, ConfigDict
 
 Sourced = Literal["reference", "match", "row_count", "parameter", "task", "quote", "unverified"]
+Standing = Literal["supported", "contradicted", "assumed"]
+Language = Literal["en", "zh"]
 BlockKind = Literal[
     "heading", "paragraph", "list", "item", "quote", "code", "rule", "table", "chart", "prose"
 ]
@@ -25,7 +27,8 @@ class Figure(_Stored):
     """Stays the same while the report names the same cell, so a selection survives an edit."""
     text: str
     source: Sourced
-    """`reference`: filled in from a cell. `match`: written as text, and equal to a cell."""
+    """`reference`: filled in from a cell. `match`: written as text, and equal to a cell.
+    `quote`: written as text, and found in a fact's quote."""
     step: str | None = None
     row: int | None = None
     """Position in the step's result, from 0."""
@@ -67,17 +70,43 @@ class Citation(_Stored):
     retrieved: str = ""
     """Both in ISO form."""
 
+    @property
+    def place(self) -> tuple[str, int]:
+        return self.step, self.row
+
 
 class Claim(_Stored):
     """Something that the answer rests on."""
 
     text: str
-    status: Literal["supported", "contradicted", "assumed"]
+    status: Standing
     citations: list[int] = []
 
 
+class Finding(_Stored):
+    """A claim as a model put it, before a report numbers its facts."""
+
+    text: str
+    status: Standing
+    facts: list[tuple[str, int]] = []
+    """Each as its step and row."""
+
+
+class Weighing(_Stored):
+    """How far the facts go towards an answer. Drafts of the same results share it."""
+
+    findings: list[Finding] = []
+    missing: list[str] = []
+    unanswered: bool = False
+    """No fact bears on the task, and there is no other result."""
+    unchecked: str = ""
+    """Why the claims could not be listed."""
+    unread: int = 0
+    """How many facts were too many to show to the model."""
+
+
 class Block(_Stored):
-    """A part of the report. `prose` holds what a `think` step wrote."""
+    """A part of the report. `prose` holds words of a model that rest on no source."""
 
     kind: BlockKind
     spans: list[Span] = []
@@ -101,9 +130,14 @@ class Block(_Stored):
     data: list[dict[str, Any]] = []
     """A chart's spec and rows."""
 
+    @property
+    def passages(self) -> list[list[Span]]:
+        """Its own text and that of each cell."""
+        return [self.spans, *(cell for row in self.cells for cell in row)]
+
     def figure_ids(self) -> Iterator[str]:
         """The figures in this block and those inside it, in reading order."""
-        for spans in (self.spans, *(cell for row in self.cells for cell in row)):
+        for spans in self.passages:
             yield from (span.figure for span in spans if span.figure)
         for child in self.children:
             yield from child.figure_ids()
@@ -120,6 +154,13 @@ class Document(_Stored):
     """A sentence on each reference that could not be resolved."""
     citations: list[Citation] = []
     claims: list[Claim] = []
+    missing: list[str] = []
+    """Evidence that the answer needs and the facts lack."""
+    weighing: Weighing | None = None
+    strays: list[str] = []
+    """What was given as a source and is not among the facts, as written. Never to be shown."""
+    language: Language = "en"
+    """Of the sentences that code adds."""
 
     def figure(self, figure_id: str | None) -> Figure | None:
         return next((figure for figure in self.figures if figure.id == figure_id), None)

@@ -16,6 +16,10 @@ _REFERENCE = re.compile(
     rf"(?:\s*+\.\s*+(?P<column>{_NAME})|\s*+\[\s*+(?P<key>{_QUOTED})\s*+\])?"
     r"(?:\s*+[:：]\s*+(?P<format>.*))?"
 )
+_FACT = re.compile(
+    rf"(?P<name>{_NAME})\s*+\[\s*+(?P<number>[1-9][0-9]{{0,3}})\s*+\]"
+    r"(?:\.(?P<column>fact|quote|source|title|page|published|retrieved))?"
+)
 # Braces inside quotes belong to a name. Failing that, take what is there so as to name the fault.
 _BRACES = re.compile(
     rf"\{{\{{(?!\{{)(?:((?>{_QUOTED}|[^{{}}]){{0,500}}+)\}}\}}|[^{{}}\n]{{0,500}}+\}}{{0,2}})"
@@ -34,6 +38,8 @@ class Reference:
     """Columns and the values they must have, as text: the column's type decides how to compare."""
     column: str | None = None
     format: str = ""
+    fact: int | None = None
+    """Which fact of a lookup or search it cites, from 1."""
 
 
 @dataclass(frozen=True)
@@ -77,6 +83,9 @@ def _parse(written: str, inside: str | None) -> Reference | Malformed:
     shown = written if len(written) <= 80 else written[:79] + "…"
     if inside is None:
         return Malformed(written, f"The reference {shown} is not closed with }}}}. {_FORMS}")
+    if cited := _FACT.fullmatch(inside.strip()):
+        name, number = _unquote(cited["name"]), int(cited["number"])
+        return Reference(written, name, column=cited["column"], fact=number)
     match = _REFERENCE.fullmatch(inside.strip())
     if not match:
         return Malformed(

@@ -7,10 +7,12 @@ from functools import cached_property
 
 from planexec.plan.document import Figure
 from planexec.report.cells import is_about_another, numbers_in, pick_row, stated_columns
+from planexec.report.facts import Place
 from planexec.report.matching import Claim, Measure
 from planexec.report.names import Names
 from planexec.report.numerals import Numeral, numerals_in
 from planexec.report.placing import cell_figure, parameter_figure
+from planexec.report.quotes import Quotes
 from planexec.report.results import Result
 from planexec.report.rows import RowIndex
 from planexec.report.sentence import Sentence
@@ -19,6 +21,7 @@ from planexec.report.values import exact
 NO_SOURCE = "No result, parameter or part of the task has this value."
 NOT_THIS_ROW = "It does not match the row named here."
 NO_ROW = "It matches no single result, and the sentence does not name one row of a table."
+NOT_QUOTED = "It is in no quote from a source, no result and no part of the task."
 FROM_A_MODEL = "A model wrote this number; no code computed it."
 
 _RATE = re.compile(r"rate|pct|percent|share|margin|率|比", re.IGNORECASE)
@@ -31,7 +34,7 @@ _COUNTS = re.compile(
 
 
 class Evidence:
-    """All that a figure may rest on: results, row counts, parameters and the task."""
+    """All that a figure may rest on: results, quotes, row counts, parameters and the task."""
 
     def __init__(
         self,
@@ -39,8 +42,10 @@ class Evidence:
         parameters: Mapping[str, object],
         task: str,
         report: Sequence[str],
+        quotes: Quotes,
     ) -> None:
         self._results = results
+        self._quotes = quotes
         self._parameters = parameters
         self._task = task
         self._report = report
@@ -48,7 +53,11 @@ class Evidence:
 
     @cached_property
     def _indexes(self) -> list[RowIndex]:
-        results = [result for result in self._results.values() if result.source.kind != "think"]
+        results = [
+            result
+            for result in self._results.values()
+            if result.source.kind != "think" and not result.holds_facts
+        ]
         # A chart repeats the cells of the step that computed them, which is the better source.
         results.sort(key=lambda result: result.source.kind == "chart")
         return [RowIndex(result, self._report) for result in results if self._report]
@@ -79,17 +88,24 @@ class Evidence:
             if column in result.types and result.source.kind != "think" and not result.source.prose
         )
 
-    def trace(self, sentence: Sentence, numeral: Numeral, text: str) -> Figure:
+    def trace(
+        self, sentence: Sentence, numeral: Numeral, text: str, cited: Sequence[Place]
+    ) -> Figure:
+        """`cited` are the facts that are cited near the figure, likeliest first."""
         place = (numeral.start, numeral.end)
         before = sentence.text[max(0, numeral.start - 80) : numeral.start]
         plain = Claim(numeral, before, sentence.text[numeral.end : numeral.end + 40])
         claim = plain.under(sentence.header) if sentence.header else plain
+        if quoted := self._quotes.among(cited, claim.numeral, text):
+            return quoted
         picks = [pick_row(index, sentence, place) for index in self._indexes]
         tables = [pick for pick in picks if pick.index.result.count > 1 and pick.row is not None]
         owners = [p for p in tables if any(sentence.owns(m, place) for m in p.named.values())]
         note = NOT_THIS_ROW if tables else NO_SOURCE
         if not tables and any(pick.index.result.count > 1 for pick in picks):
             note = NO_ROW
+        if self._quotes.facts and not tables:
+            note = NOT_QUOTED
         for pick in sorted(picks, key=lambda pick: -len(pick.named)):
             if pick.row is None:
                 continue
@@ -103,6 +119,8 @@ class Evidence:
                 figure = cell_figure(result, pick.row, row, column, text)
                 return figure.model_copy(update={"source": "match"})
         found = self._given(claim, text, bool(owners)) or self._count(plain, text, bool(owners))
+        if not found and not owners:
+            found = self._quotes.anywhere(claim.numeral, text, sentence.text)
         return found or Figure(text=text, source="unverified", note=note)
 
     def _given(self, claim: Claim, text: str, owned: bool) -> Figure | None:

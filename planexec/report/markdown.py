@@ -49,14 +49,15 @@ def _block(block: Block, unverified: Collection[str]) -> str:
         case "rule":
             return "---"
         case "code":
-            text = _marked(block.spans, unverified)
+            text = marked(block.spans, unverified)
             fence = "`" * max(3, _longest_ticks(text) + 1)
             return f"{fence}\n{text}\n{fence}"
         case "list":
-            return "\n".join(
+            items = "\n".join(
                 _item(item, "- " if block.start is None else f"{block.start + at}. ", unverified)
                 for at, item in enumerate(block.children)
             )
+            return f"{items}\n\n{note}" if note else items
         case "table" | "chart":
             title = f"Chart: {escape(block.title)}" if block.kind == "chart" else ""
             return "\n\n".join(part for part in (title, _table(block, unverified), note) if part)
@@ -78,7 +79,7 @@ def _table(block: Block, unverified: Collection[str]) -> str:
     return "\n".join(f"| {' | '.join(row)} |" for row in rows)
 
 
-def _marked(spans: Sequence[Span], unverified: Collection[str]) -> str:
+def marked(spans: Sequence[Span], unverified: Collection[str]) -> str:
     return "".join(span.text + (UNVERIFIED if span.figure in unverified else "") for span in spans)
 
 
@@ -90,9 +91,9 @@ def _inline(spans: Sequence[Span], unverified: Collection[str], depth: int = 0) 
     ):
         run = list(group)
         if not style:
-            parts.append(escape(_marked(run, unverified)))
+            parts.append(escape(marked(run, unverified)))
         elif style[0] == "code":
-            parts.append(_code(_marked(run, unverified)))
+            parts.append(_code(marked(run, unverified)))
         else:
             inner, mark = _inline(run, unverified, depth + 1), _MARKS[style[0]]
             parts.append(re.sub(r"(?s)\S(?:.*\S)?", rf"{mark}\g<0>{mark}", inner))

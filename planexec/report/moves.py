@@ -36,7 +36,10 @@ def moved(
     moves = list(_parameters(old, new))
     for step in dict.fromkeys([*now, *was]):
         a, b = before.get(step), after.get(step)
-        if a and b:
+        if a and b and (a.holds_facts or b.holds_facts):
+            if a.count != b.count:
+                moves.append(Move(b.title, _summary(a), _summary(b)))
+        elif a and b:
             if a.source.path != b.source.path and "think" not in (a.source.kind, b.source.kind):
                 moves += _compare(a, was.get(step, _Shown()), b, now.get(step, _Shown()))
         elif a:
@@ -75,6 +78,8 @@ def _parameters(old: Document, new: Document) -> Iterator[Move]:
 
 
 def _summary(result: Result) -> str:
+    if result.holds_facts:
+        return f"{result.count:,} fact{'s' * (result.count != 1)}"
     if result.count == 1 and result.source.kind != "think":
         return _row_text(result.first[0], [])
     return "text" if result.source.kind == "think" else f"{result.count:,} rows"

@@ -1,4 +1,4 @@
-"""What a reference stands for: a value, a table, a chart or a model's prose."""
+"""What a reference stands for: a value, a table, a chart, a model's prose or facts."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -8,6 +8,7 @@ from planexec.plan.chart import MAX_CHART_ROWS, chart_problem, parse_chart, plai
 from planexec.plan.document import Block, Figure
 from planexec.plan.references import Reference, quote_name
 from planexec.report.draft import clean
+from planexec.report.facts import MAX_FACTS, Place
 from planexec.report.results import PLACED_ROWS, Result, Row, listing
 from planexec.report.values import exact, show, show_column
 
@@ -38,14 +39,34 @@ class Prose:
     text: str
 
 
+@dataclass(frozen=True)
+class Cited:
+    """A fact's citation, after its `fact` or `quote` if that column is named."""
+
+    place: Place
+    column: str | None
+
+
+@dataclass(frozen=True)
+class FactList:
+    result: Result
+    rows: list[int]
+    count: int
+
+
+Placed = Value | Table | Prose | Cited | FactList
+
+
 def resolve(
     reference: Reference, results: Mapping[str, Result], parameters: Mapping[str, object]
-) -> Value | Table | Prose:
+) -> Placed:
     """Refuses with what is available. Messages name steps and columns, never values."""
     result = results.get(reference.name)
     if result is None:
         return _parameter(reference, results, parameters)
     column = None if reference.column is None else result.column(reference.column)
+    if reference.fact and not result.holds_facts:
+        raise Refused(f"Only a lookup or a search has facts to cite. {_how_to_pick(result)}")
     if result.source.kind == "think":
         texts = [str(value or "") for row in result.first for value in row.values()]
         return Prose(result.step, result.title, clean("\n\n".join(texts)))
@@ -54,6 +75,18 @@ def resolve(
         rows, count = result.find(reference.conditions, PLACED_ROWS)
         if not count:
             raise Refused(f"No row of {result.step} meets that condition. {_how_to_pick(result)}")
+    if reference.fact:
+        if reference.fact > min(count, MAX_FACTS):
+            raise Refused(f"{result.step} found no such fact.")
+        rows, count = result.rows([reference.fact - 1]), 1
+    if result.holds_facts:
+        rows = {position: row for position, row in rows.items() if position < MAX_FACTS}
+        if column is None and not reference.fact:
+            return FactList(result, list(rows), count)
+        if count == len(rows) == 1 and column in (None, "fact", "quote"):
+            return Cited((result.step, min(rows)), column)
+        if count != len(rows) or count > 1:
+            raise Refused(f"Name one fact, as in {quote_name(result.step)}[1].{column}.")
     if column is None:
         if result.source.kind == "chart" and not reference.conditions:
             return _chart(result)
@@ -103,7 +136,7 @@ def _parameter(
     if name not in parameters:
         names = listing([*results, *parameters])
         raise Refused(f"There is no result or parameter named {name}. Available: {names}.")
-    if reference.column or reference.conditions:
+    if reference.column or reference.conditions or reference.fact:
         raise Refused(f"{name} is a parameter, so it has no rows or columns.")
     value = parameters[name]
     return Value(parameter_figure(name, value, show(value, name, reference.format)), value)

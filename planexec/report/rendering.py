@@ -1,23 +1,35 @@
 """From a template and results to a document."""
 
-import re
-from collections import Counter
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 
 from planexec.errors import Refused
-from planexec.plan.document import Block, Document, Figure, Span
-from planexec.plan.references import Malformed, Reference, quote_name, split_template
+from planexec.plan.document import Block, Claim, Document, Finding, Language, Span, Weighing
+from planexec.plan.references import quote_name
 from planexec.report import draft
+from planexec.report.apart import set_own_apart, set_uncited_apart
+from planexec.report.appendix import source_blocks
 from planexec.report.evidence import FROM_A_MODEL, Evidence
-from planexec.report.markdown import escape, to_markdown
-from planexec.report.placing import Prose, Table, Value, resolve
-from planexec.report.results import Result, Source, open_results
+from planexec.report.facts import no_answer, one_line
+from planexec.report.filling import Filler
+from planexec.report.markdown import escape, marked, to_markdown
+from planexec.report.marks import without_marks
+from planexec.report.phrases import language_of
+from planexec.report.results import Source, open_results
 from planexec.report.tracing import Tracer, text_to_trace
 
 MAX_TEMPLATE = 200_000
 MAX_REFERENCES = 5000
-MAX_PLACED = 100
-NOT_AVAILABLE = "[not available]"
+CLAIM_LENGTH = 500
+
+
+@dataclass(frozen=True)
+class Framing:
+    """What a research report needs to know besides its results."""
+
+    language: Language
+    by_model: bool = False
+    weighing: Weighing | None = None
 
 
 def render(
@@ -26,6 +38,7 @@ def render(
     parameters: Mapping[str, object],
     task: str,
     partial: bool = False,
+    framing: Framing | None = None,
 ) -> Document:
     """Fill in the references and trace every figure.
 
@@ -37,25 +50,36 @@ def render(
             f"A report has at most {MAX_TEMPLATE:,} characters and {MAX_REFERENCES:,} references. "
             "Place whole tables with {{ step }} instead of listing their cells."
         )
-    filler = _Filler(open_results(sources), parameters)
-    parts = split_template(draft.clean(template), partial)
-    slotted = "".join(part if isinstance(part, str) else filler.slot(part) for part in parts)
-    blocks = filler.fill(draft.parse(slotted))
-    evidence = Evidence(filler.results, parameters, task, text_to_trace(blocks))
-    for figure_id, value in filler.values.items():
-        figure = filler.figures[figure_id]
-        if figure.step and evidence.is_from_prose(figure.step, figure.column or "", value):
-            figure.source, figure.note = "unverified", FROM_A_MODEL
-    Tracer(evidence, filler.enter).trace(blocks)
+    results = open_results(sources)
+    research = bool(framing) or any(result.holds_facts for result in results.values())
+    framing = framing or Framing(language_of(task))
+    language, weighing = framing.language, framing.weighing or Weighing()
+    filler = Filler(results, parameters, language, research)
+    blocks = no_answer(results, language) if weighing.unanswered else filler.read(template, partial)
+    if research:
+        blocks = set_own_apart(blocks, language)
+    strays = list(dict.fromkeys(filler.screen.strays)) if filler.screen else []
+    stated = [_stated(finding, filler) for finding in weighing.findings]
+    _trace(filler, task, blocks, stated)
+    if framing.by_model and not partial:
+        blocks = set_uncited_apart(blocks, filler.figures, language)
+    filler.name_sources()
     figures = [filler.figures[name] for block in blocks for name in block.figure_ids()]
     unverified = {figure.id: figure.text for figure in figures if figure.source == "unverified"}
-    return Document(
-        text=to_markdown(blocks, unverified),
+    document = Document(
         blocks=blocks,
         figures=figures,
         unverified=list(unverified.values()),
         broken=list(dict.fromkeys(filler.broken)),
+        citations=filler.citer.citations,
+        claims=[_claim(f, b, filler) for f, b in zip(weighing.findings, stated, strict=True)],
+        missing=[marked(_words(text, filler), ()) for text in weighing.missing],
+        weighing=framing.weighing,
+        strays=strays,
+        language=language,
     )
+    document.text = to_markdown([*blocks, *source_blocks(document)], unverified)
+    return document
 
 
 def plain_template(names_and_titles: Sequence[tuple[str, str]]) -> str:
@@ -66,113 +90,36 @@ def plain_template(names_and_titles: Sequence[tuple[str, str]]) -> str:
     )
 
 
-class _Filler:
-    """Puts what references stand for into the blocks, and keeps the register of figures."""
-
-    def __init__(self, results: Mapping[str, Result], parameters: Mapping[str, object]) -> None:
-        self.results = results
-        self.parameters = parameters
-        self.figures: dict[str, Figure] = {}
-        self.values: dict[str, object] = {}
-        """The cell behind each figure that was filled in."""
-        self.broken: list[str] = []
-        self._slots: list[Value | Table | Prose | None] = []
-        self._uses: Counter[str] = Counter()
-
-    def slot(self, part: Reference | Malformed) -> str:
-        self._slots.append(self._resolve(part))
-        return chr(draft.FIRST_SLOT + len(self._slots) - 1)
-
-    def _resolve(self, part: Reference | Malformed) -> Value | Table | Prose | None:
-        if isinstance(part, Malformed):
-            self.broken.append(part.problem)
-            return None
-        try:
-            found = resolve(part, self.results, self.parameters)
-            if isinstance(found, Value):
-                return found
-            if sum(isinstance(slot, Table | Prose) for slot in self._slots) < MAX_PLACED:
-                return found
-            raise Refused(f"A report places at most {MAX_PLACED} whole results.")
-        except Refused as error:
-            self.broken.append(f"{part.written} is not available. {error}")
-            return None
-
-    def enter(self, figure: Figure) -> str:
-        """Register a figure and return its id."""
-        place = f"{figure.source}/{figure.step or ''}/{figure.row}/{figure.column or ''}"
-        self._uses[place] += 1
-        entered = figure.model_copy(update={"id": f"{place}#{self._uses[place]}"})
-        self.figures[entered.id] = entered
-        return entered.id
-
-    def fill(self, blocks: Sequence[Block]) -> list[Block]:
-        filled: list[Block] = []
-        for block in blocks:
-            if block.kind == "paragraph":
-                filled += self._paragraphs(block)
-                continue
-            below: list[Block] = []
-            block.children = self.fill(block.children)
-            block.spans = self._inline(block.spans, below)
-            block.cells = [[self._inline(cell, below) for cell in row] for row in block.cells]
-            filled += [block, *below]
-        return filled
-
-    def _paragraphs(self, block: Block) -> list[Block]:
-        """A whole result cuts its paragraph in two."""
-        blocks = [Block(kind="paragraph")]
-        for piece in self._pieces(block.spans):
-            if isinstance(piece, Span):
-                blocks[-1].spans.append(piece)
-            else:
-                blocks += [piece, Block(kind="paragraph")]
-        for part in blocks:
-            if part.spans:
-                part.spans[0].text = part.spans[0].text.lstrip()
-                part.spans[-1].text = part.spans[-1].text.rstrip()
-        return [part for part in blocks if part.kind != "paragraph" or _says_something(part)]
-
-    def _inline(self, spans: Sequence[Span], below: list[Block]) -> list[Span]:
-        pieces = self._pieces(spans)
-        below += [piece for piece in pieces if isinstance(piece, Block)]
-        return [piece for piece in pieces if isinstance(piece, Span)]
-
-    def _pieces(self, spans: Sequence[Span]) -> list[Span | Block]:
-        pieces: list[Span | Block] = []
-        for span in spans:
-            for at, text in enumerate(draft.SLOT.split(span.text)):
-                if at % 2:
-                    pieces.append(self._place(self._slots[ord(text) - draft.FIRST_SLOT], span))
-                elif text:
-                    pieces.append(Span(text=text, styles=span.styles))
-        return pieces
-
-    def _place(self, slot: Value | Table | Prose | None, around: Span) -> Span | Block:
-        if slot is None:
-            return Span(text=NOT_AVAILABLE, styles=around.styles, broken=True)
-        if isinstance(slot, Value):
-            return self._span(slot).model_copy(update={"styles": around.styles})
-        if isinstance(slot, Prose):
-            return Block(
-                kind="prose",
-                step=slot.step,
-                title=slot.title,
-                note="Written by a model",
-                children=draft.parse(slot.text),
-            )
-        slot.block.cells = [
-            [[Span(text=name)] for name in slot.header],
-            *([[self._span(cell)] for cell in row] for row in slot.rows),
-        ]
-        return slot.block
-
-    def _span(self, value: Value) -> Span:
-        figure_id = self.enter(value.figure)
-        self.values[figure_id] = value.raw
-        return Span(text=value.figure.text, figure=figure_id)
+def _trace(filler: Filler, task: str, blocks: list[Block], claims: list[Block]) -> None:
+    written = text_to_trace([*blocks, *claims])
+    evidence = Evidence(filler.results, filler.parameters, task, written, filler.quotes)
+    for figure_id, value in filler.values.items():
+        figure = filler.figures[figure_id]
+        if figure.step and evidence.is_from_prose(figure.step, figure.column or "", value):
+            figure.source, figure.note = "unverified", FROM_A_MODEL
+    tracer = Tracer(evidence, filler.enter, filler.citer.cited)
+    for part in (blocks, *([claim] for claim in claims)):
+        tracer.trace(part)
+        filler.citer.number(part, filler.figures)
 
 
-def _says_something(block: Block) -> bool:
-    """False for the full stop that is left over after a placed table."""
-    return any(span.figure or re.search(r"[^\s.。,，;；]", span.text) for span in block.spans)
+def _words(text: str, filler: Filler) -> list[Span]:
+    return filler.words(one_line(without_marks(draft.clean(text)), CLAIM_LENGTH))
+
+
+def _stated(finding: Finding, filler: Filler) -> Block:
+    """A claim is a model's text like any other, so its figures are traced."""
+    words = _words(finding.text, filler)
+    return Block(kind="paragraph", spans=[*words, *map(filler.citer.mark, finding.facts)])
+
+
+def _claim(finding: Finding, block: Block, filler: Filler) -> Claim:
+    unverified = [
+        name for name in block.figure_ids() if filler.figures[name].source == "unverified"
+    ]
+    words = [span for span in block.spans if not span.citation]
+    return Claim(
+        text=marked(words, unverified).strip(),
+        status=finding.status,
+        citations=[span.citation for span in block.spans if span.citation],
+    )

@@ -13,6 +13,7 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from planexec.errors import Refused
+from planexec.plan.model import EVIDENCE
 from planexec.report.values import is_code, show
 
 Row = dict[str, Any]
@@ -29,9 +30,11 @@ class Source:
     path: Path
     title: str
     code: str = ""
-    """A chart's spec."""
+    """A chart's spec, or the queries of a lookup or search."""
     prose: tuple[str, ...] = ()
     """What `think` steps upstream wrote. Their numbers are not evidence in this result either."""
+    searched: tuple[str, ...] = ()
+    """The files that a lookup read."""
 
 
 class Result:
@@ -39,6 +42,7 @@ class Result:
         self.step = step
         self.source = source
         self.title = source.title or step
+        self.holds_facts = source.kind in EVIDENCE
 
     @cached_property
     def _file(self) -> pq.ParquetFile:

@@ -8,6 +8,7 @@ from itertools import accumulate
 from planexec.plan.document import Block, Figure, Span, walk
 from planexec.report.binding import Mention, Place
 from planexec.report.evidence import FROM_A_MODEL, Evidence
+from planexec.report.facts import Place as FactPlace
 from planexec.report.numerals import BLANK, blank, find_numerals, fold, numerals_in
 from planexec.report.sentence import WIDER, Sentence
 
@@ -38,16 +39,12 @@ class _Setting:
     lead: Sequence[Mention] = ()
     header: str = ""
     beside: Sequence[Mention] = ()
+    row: Sequence[Span] = ()
 
 
 def text_to_trace(blocks: Sequence[Block]) -> list[str]:
     """Every written paragraph and table cell; nothing, if all their figures are references."""
-    passages = [
-        spans
-        for block in walk(blocks)
-        if not block.step
-        for spans in (block.spans, *(cell for row in block.cells for cell in row))
-    ]
+    passages = [spans for block in walk(blocks) if not block.step for spans in block.passages]
     typed = ("".join(BLANK if span.figure else span.text for span in spans) for spans in passages)
     if any(text.isdecimal() or numerals_in(text) for text in typed):
         return [_text(spans) for spans in passages]
@@ -65,7 +62,11 @@ def _text(spans: Sequence[Span]) -> str:
 
 
 class Tracer:
-    def __init__(self, evidence: Evidence, enter: Callable[[Figure], str]) -> None:
+    def __init__(
+        self, evidence: Evidence, enter: Callable[[Figure], str], cited: Sequence[FactPlace]
+    ) -> None:
+        """`cited` holds the fact behind each `Span.citation`."""
+        self._cited = cited
         self._evidence = evidence
         self._enter = enter
 
@@ -79,7 +80,7 @@ class Tracer:
                 headings = {outer: named for outer, named in headings.items() if outer < level}
             around = (*reversed(headings.values()), *above)
             inside = (lead, *around)
-            if block.spans:
+            if block.spans and not block.step:
                 block.spans = self._spans(
                     block.spans, _Setting(around, prose, lead), block.level > 0
                 )
@@ -98,6 +99,7 @@ class Tracer:
         block.cells[0] = [self._spans(cell, setting) for cell in block.cells[0]]
         for number, row in enumerate(block.cells[1:], 1):
             texts = [_text(cell)[:_LONGEST_SENTENCE] for cell in row]
+            whole = [span for cell in row for span in cell]
             named = [
                 [] if at and _is_count(text, headers[at]) else find(text, headers[at])[0]
                 for at, text in enumerate(texts)
@@ -108,7 +110,8 @@ class Tracer:
                 others = [m for column, found in enumerate(named) if column != at for m in found]
                 # Moved out of the cell's own text, so that they are not taken for words in it.
                 beside = [replace(m, start=-1, end=-1) for m in (*others, *over[at])]
-                row[at] = self._spans(cell, replace(setting, header=headers[at], beside=beside))
+                here = replace(setting, header=headers[at], beside=beside, row=whole)
+                row[at] = self._spans(cell, here)
         for at in range(len(headers)):
             cells = [_text(row[at]) for row in block.cells[1:]]
             amounts = sum(bool(re.fullmatch(r"[-+($€£¥]*\d[\d.,]* ?\D{0,3}", c)) for c in cells)
@@ -117,7 +120,12 @@ class Tracer:
     def _spans(self, spans: list[Span], setting: _Setting, heading: bool = False) -> list[Span]:
         written = "".join(span.text for span in spans)
         text = fold(written)
-        ends = accumulate(len(span.text) for span in spans)
+        ends = list(accumulate(len(span.text) for span in spans))
+        marks = [
+            (end, self._cited[span.citation])
+            for span, end in (*zip(spans, ends, strict=True), *((s, -1) for s in setting.row))
+            if span.citation is not None
+        ]
         filled = [(end - len(s.text), end) for s, end in zip(spans, ends, strict=True) if s.figure]
         found: _Found = []
         previous, above, header, beside = (
@@ -148,7 +156,8 @@ class Tracer:
                 if setting.prose:
                     figure = Figure(text=shown, source="unverified", note=FROM_A_MODEL)
                 else:
-                    figure = self._evidence.trace(sentence, numeral, shown)
+                    cited = _nearest(marks, start + numeral.start)
+                    figure = self._evidence.trace(sentence, numeral, shown, cited)
                 found.append((start + numeral.start, start + numeral.end, figure))
             previous = mentions or (previous if goes_on else ())
         return self._cut(spans, found)
@@ -172,6 +181,12 @@ class Tracer:
                 cut.append(span.model_copy(update={"text": span.text[done - offset :]}))
             offset, done = end, max(done, end)
         return cut
+
+
+def _nearest(marks: Sequence[tuple[int, FactPlace]], figure: int) -> list[FactPlace]:
+    """A citation mostly follows what it supports."""
+    ordered = sorted(marks, key=lambda mark: (mark[0] <= figure, abs(mark[0] - figure)))
+    return [place for _, place in ordered]
 
 
 def _is_count(text: str, header: str) -> bool:

@@ -4,12 +4,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from planexec.engine.progress import Progress
-from planexec.plan.document import Document, Move
+from planexec.plan.document import Document, Move, Weighing
 from planexec.plan.keys import check_key
+from planexec.plan.model import EVIDENCE
 from planexec.runs.workspace import Person
 from planexec.store import Ledger
 from planexec.store.rows import Report, Result, Revision, Verdict
 
+PAGES_LISTED = 20
 MET = {True: "Met", False: "Not met", None: "Not assessed"}
 
 
@@ -18,6 +20,14 @@ class Limit:
     heading: str
     text: str
     serious: bool = True
+    leading: bool = False
+    """It says what kind of answer this is, so it stands above the report."""
+
+
+NOT_REVIEWED = Limit("Not reviewed", "A quick answer: nobody approved a plan for it.", False, True)
+DIRECT_REPLY = Limit(
+    "Direct reply", "From the model's own knowledge. No file or source was read.", False, True
+)
 
 
 @dataclass(frozen=True)
@@ -28,15 +38,21 @@ class ReportView:
 
     @property
     def text(self) -> str:
-        """As Markdown, with its limits."""
-        from planexec.report.markdown import escape
+        """As Markdown, with its key claims and its limits."""
+        from planexec.report.appendix import claim_blocks
+        from planexec.report.markdown import escape, to_markdown
 
-        lines = [f"- {limit.heading}: {escape(limit.text)}" for limit in self.limits]
-        return "\n".join((self.document.text, *(("", "## Limits", "", *lines) if lines else ())))
+        above = [f"**{x.heading}:** {escape(x.text)}" for x in self.limits if x.leading]
+        lines = [f"- {x.heading}: {escape(x.text)}" for x in self.limits if not x.leading]
+        claims = to_markdown(claim_blocks(self.document), ())
+        below = "\n".join(("## Limits", "", *lines)) if lines else ""
+        return "\n\n".join(filter(None, (*above, self.document.text, claims, below)))
 
 
 def report(who: Person, progress: Progress) -> ReportView | None:
     """None unless the report is of the plan and the results as they are now."""
+    if progress.run.reply and not progress.revision:
+        return ReportView(progress.run.reply, [DIRECT_REPLY], by_model=True)
     if not progress.reported:
         return None
     with who.store.read(progress.run.id) as ledger:
@@ -66,6 +82,14 @@ def moved_figures(who: Person, progress: Progress) -> list[Move] | None:
 
 def _limits(ledger: Ledger, progress: Progress, stored: Report) -> Iterator[Limit]:
     plan = progress.plan
+    if progress.run.depth == "quick":
+        yield NOT_REVIEWED
+    for note in plan.recipe.notes if plan.recipe else ():
+        yield Limit(note.heading, note.text, note.serious)
+    if progress.run.report_wishes and _unheeded(progress, stored):
+        wish = progress.run.report_wishes[-1]
+        yield Limit("Not revised", f"No model was at hand to do this: {wish}")
+    yield from _evidence_limits(progress, stored.document)
     if stored.caveat:
         yield Limit("Thin evidence", stored.caveat)
     for now in progress.steps.values():
@@ -101,6 +125,46 @@ def _limits(ledger: Ledger, progress: Progress, stored: Report) -> Iterator[Limi
             reasons = ", ".join(dict.fromkeys(row.reason for row in profile.set_aside))
             text = f"{profile.set_aside_count:,} in {profile.file} ({reasons})"
             yield Limit("Rows set aside", text, serious=False)
+        for file in profile.document.files if name in used and profile.document else ():
+            if pages := file.unread_pages:
+                listed = ", ".join(map(str, pages[:PAGES_LISTED])) + " …" * bool(
+                    pages[PAGES_LISTED:]
+                )
+                text = f"{file.file} has pages that are pictures, with no text to search: {listed}"
+                yield Limit("Pages not searched", text, serious=False)
         if name in used and repeats == "keep":
             text = f"rows of {profile.file} that look imported twice were counted both times"
             yield Limit("Repeats kept", text, serious=False)
+
+
+def _unheeded(progress: Progress, stored: Report) -> bool:
+    weighing = stored.document.weighing
+    declined = progress.run.plain_report == stored.wording
+    return (declined or not stored.by_model) and not (weighing and weighing.unanswered)
+
+
+def _evidence_limits(progress: Progress, document: Document) -> Iterator[Limit]:
+    weighing, plan = document.weighing or Weighing(), progress.plan
+    gathered = [r for name, r in progress.results.items() if plan.by_id[name].kind in EVIDENCE]
+    if document.missing:
+        yield Limit("Missing evidence", "; ".join(document.missing))
+    elif weighing.unanswered:
+        yield Limit("Missing evidence", "Nothing that was found answers the task.")
+    elif empty := [f"“{plan.by_id[r.step].label}”" for r in gathered if not r.row_count]:
+        yield Limit("Nothing found", ", ".join(empty), serious=len(empty) == len(gathered))
+    if weighing.unchecked:
+        yield Limit("Key claims not checked", weighing.unchecked)
+    elif document.claims and all(claim.status == "assumed" for claim in document.claims):
+        yield Limit("Only assumed", "No fact supports any of the key claims.")
+    elif progress.run.strict and any(result.row_count for result in gathered):
+        yield Limit("Key claims not checked", "Strict mode keeps facts from the model.", False)
+    if document.strays:
+        text = "The text named sources that are not among the facts. They were taken out."
+        yield Limit("Sources removed", text)
+    for result in gathered:
+        for failure in result.trace.get("failures", ()):
+            text = f"“{plan.by_id[result.step].label}”. {failure}"
+            yield Limit("Incomplete search", text, serious=not result.row_count)
+    if weighing.unread:
+        text = f"{weighing.unread:,} more than the model could be shown. The steps hold them all."
+        yield Limit("Facts left out", text, serious=False)

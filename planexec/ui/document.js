@@ -11,7 +11,8 @@ function element(tag, attributes, ...children) {
 }
 
 function drawSpan(span, figures) {
-  const figure = figures[span.figure];
+  const id = span.citation ? `citation/${span.citation}` : span.figure;
+  const figure = figures[id];
   let node = span.text;
   if (span.broken) {
     node = element("span", { class: "broken" }, node);
@@ -19,7 +20,8 @@ function drawSpan(span, figures) {
     const tag = element("small", {}, "unverified");
     node = element("mark", { title: figure.hint }, element("span", {}, node), "\u00a0", tag);
   } else if (figure) {
-    const attributes = { role: "button", tabindex: 0, title: figure.hint, "data-id": span.figure };
+    const attributes = { role: "button", tabindex: 0, title: figure.hint, "data-id": id };
+    if (span.citation) attributes.class = "citation";
     node = element("span", attributes, node);
   }
   return (span.styles ?? []).reduceRight((inner, s) => element(STYLE_TAGS[s], {}, inner), node);
@@ -50,10 +52,13 @@ function drawBlock(block, figures, nested = false) {
   switch (block.kind) {
     case "heading":
       return element(`h${Math.min(6, block.level + 1)}`, {}, ...spans);
-    case "list":
-      return block.start === undefined
-        ? element("ul", {}, ...children)
-        : element("ol", { start: block.start }, ...children);
+    case "list": {
+      const list =
+        block.start === undefined
+          ? element("ul", {}, ...children)
+          : element("ol", { start: block.start }, ...children);
+      return block.note ? element("figure", {}, list, element("figcaption", {}, block.note)) : list;
+    }
     case "item":
       return element("li", {}, ...children);
     case "quote":

@@ -9,7 +9,9 @@ from typing import Any
 
 import streamlit as st
 
-from planexec.plan.document import Block, Document, Figure, walk
+from planexec.plan.document import Block, Citation, Document, Figure, walk
+from planexec.report.appendix import claim_blocks, source_blocks
+from planexec.report.facts import one_line, where
 from planexec.ui.chart import show_chart
 
 _ASSETS = files("planexec.ui")
@@ -22,16 +24,20 @@ _draw = st.components.v2.component(
 
 
 def show_document(document: Document, key: str) -> Figure | None:
-    """Draw the report, and return the figure that the reader has selected.
+    """Draw the report, and return the figure that the reader has selected. A citation is
+    returned as a figure from its fact's quote.
 
     The selected figure's id is kept in `st.session_state[f"{key}-figure"]`.
     """
     selection = f"{key}-figure"
     figures = {figure.id: figure for figure in document.figures}
+    cited = [_as_figure(citation, document) for citation in document.citations]
+    figures |= {figure.id: figure for figure in cited}
+    whole = [*document.blocks, *claim_blocks(document), *source_blocks(document)]
     # Component keys may not hold "__", which a step's name may.
     prefix = "document-" + hashlib.sha256(key.encode()).hexdigest()[:12]
     with st.container(gap="xsmall"):
-        for number, (blocks, chart) in enumerate(_parts(document.blocks)):
+        for number, (blocks, chart) in enumerate(_parts(whole)):
             part = f"{prefix}-{number}"
             if blocks:
                 _draw(
@@ -45,6 +51,17 @@ def show_document(document: Document, key: str) -> Figure | None:
             if chart:
                 show_chart(chart.spec, chart.data, f"{part}-chart")
     return figures.get(st.session_state.get(selection, ""))
+
+
+def _as_figure(citation: Citation, document: Document) -> Figure:
+    return Figure(
+        id=f"citation/{citation.number}",
+        text=f"[{citation.number}]",
+        source="quote",
+        step=citation.step,
+        row=citation.row,
+        note=f"{where(citation, document.language)}: “{one_line(citation.quote, 300)}”",
+    )
 
 
 def _remember(part: str, selection: str) -> None:
@@ -66,13 +83,13 @@ def _parts(blocks: list[Block]) -> Iterator[tuple[list[Block], Block | None]]:
 
 def _content(blocks: list[Block], figures: dict[str, Figure]) -> str:
     """One string, so that the browser can tell cheaply that there is nothing to redraw."""
+    cited = [name for name in figures if name.startswith("citation/")]
     notes: dict[str, Any] = {
         figure.id: {
             "unverified": figure.source == "unverified",
             "hint": figure.note or f"{figure.label} = {figure.value[:200]}",
         }
-        for block in blocks
-        for figure_id in block.figure_ids()
+        for figure_id in (*(name for block in blocks for name in block.figure_ids()), *cited)
         for figure in [figures[figure_id]]
     }
     shown = [block.model_dump(exclude={"data", "spec"}, exclude_defaults=True) for block in blocks]

@@ -5,8 +5,11 @@ import streamlit as st
 from planexec import runs
 from planexec.engine.progress import Progress
 from planexec.plan.document import Figure, Move
+from planexec.runs.drafts import Draft, drafts
 from planexec.ui import labels
 from planexec.ui.document import show_document
+from planexec.ui.drafts import show_drafts, show_earlier_draft, show_revise_box, viewed_draft
+from planexec.ui.fact_card import show_fact
 from planexec.ui.focus import Focus
 from planexec.ui.input_card import where_from
 from planexec.ui.layout import slot
@@ -18,27 +21,55 @@ MOVES_SHOWN = 8
 
 def show_report(progress: Progress) -> Figure | None:
     run = progress.run
-    report = runs.report(me(), progress)
-    if not report:
-        if progress.complete and run.draft:
-            st.caption("Being written. This is a draft.")
-            show_document(run.draft, "draft")
-        elif progress.complete and run.status == "running":
-            st.info("Writing the report…", icon=":material/progress_activity:")
-        elif run.report:
-            st.info(
-                "The plan or its results have changed, so the last report is out of date. A new "
-                "one follows when every step has finished.",
-                icon=":material/update:",
-            )
+    report, kept = runs.report(me(), progress), drafts(me(), progress)
+    figure = None
+    with slot("report"):
+        if earlier := viewed_draft(run.id, kept):
+            figure = show_earlier_draft(run.id, earlier)
+        elif report:
+            figure = _current(progress, report, kept)
         else:
-            st.info(
-                "The report appears here when every step has finished.",
-                icon=":material/description:",
-            )
-        return None
+            _pending(progress)
+    weighing = report.document.weighing if report else None
+    revisable = progress.complete and run.report and not (weighing and weighing.unanswered)
+    with slot("revise"):
+        if revisable and not earlier and runs.has_model(me()):
+            show_revise_box(run.id)
+    show_drafts(run.id, kept)
+    return figure
+
+
+def _pending(progress: Progress) -> None:
+    run = progress.run
+    if progress.complete and run.draft:
+        st.caption("Being written. This is a draft.")
+        show_document(run.draft, "draft")
+    elif progress.complete and run.status == "running":
+        st.info("Writing the report…", icon=":material/progress_activity:")
+    elif progress.complete and run.report_wishes:
+        st.info(
+            "The report has not been revised yet. Earlier drafts are listed below.",
+            icon=":material/update:",
+        )
+    elif run.report:
+        st.info(
+            "The plan or its results have changed, so the last report is out of date. A new "
+            "one follows when every step has finished.",
+            icon=":material/update:",
+        )
+    else:
+        st.info(
+            "The report appears here when every step has finished.", icon=":material/description:"
+        )
+
+
+def _current(progress: Progress, report: runs.ReportView, kept: list[Draft]) -> Figure | None:
+    document = report.document
     with slot("report-notices"):
-        if count := len(report.document.unverified):
+        for limit in report.limits:
+            if limit.leading:
+                st.info(f"**{limit.heading}:** {plain(limit.text)}", icon=":material/bolt:")
+        if count := len(document.unverified):
             marked = labels.counted(count, "figure")
             st.warning(
                 f"**Unverified:** {marked} could not be traced to a result.",
@@ -47,14 +78,19 @@ def show_report(progress: Progress) -> Figure | None:
         for limit in report.limits:
             if limit.serious:
                 st.warning(f"**{limit.heading}:** {plain(limit.text)}", icon=":material/warning:")
-        if (moves := runs.moved_figures(me(), progress)) is not None:
+        reworded = any(d.restorable and d.key == progress.run.previous_report for d in kept)
+        moves = runs.moved_figures(me(), progress)
+        if moves or (moves is not None and not (reworded and any(d.wishes for d in kept))):
             _moves(moves)
-    figure = show_document(report.document, f"report-{run.id}")
-    if minor := [limit for limit in report.limits if not limit.serious]:
+    figure = show_document(document, f"report-{progress.run.id}")
+    if minor := [limit for limit in report.limits if not (limit.serious or limit.leading)]:
         st.markdown("#### Limits", anchors=False)
         st.markdown("\n".join(f"- **{limit.heading}:** {plain(limit.text)}" for limit in minor))
-    hint = "Select an underlined figure to see where it comes from." * bool(report.document.figures)
-    st.caption("The words are the model's. " * report.by_model + hint)
+    hint = "Select an underlined figure to see where it comes from." * bool(document.figures)
+    if document.citations:
+        hint = "Select a citation or an underlined figure to see where it comes from."
+    if progress.revision:
+        st.caption("The words are the model's. " * report.by_model + hint)
     return figure
 
 
@@ -94,12 +130,17 @@ def show_lineage(progress: Progress, focus: Focus, figure: Figure | None) -> Non
                 type="tertiary",
                 icon=":material/close:",
             )
-        st.markdown(plain(figure.note or figure.label))
+        if figure.source != "quote":
+            st.markdown(plain(figure.note or figure.label))
         result = progress.results.get(figure.step or "")
         if not result:
             return
         if figure.row is not None and figure.source != "unverified":
             row = runs.table_rows(me(), result.content, 1, figure.row).to_pylist()[0]
+            if figure.source == "quote":
+                show_fact(row, figure.value)
+                st.caption(f"Found by the step “{plain(progress.plan.by_id[result.step].label)}”.")
+                return
             st.markdown(
                 f"Row {figure.row + 1:,} of {result.row_count:,}: "
                 + " · ".join(
@@ -112,7 +153,8 @@ def show_lineage(progress: Progress, focus: Focus, figure: Figure | None) -> Non
         for name in (result.step, *reversed(progress.plan.upstream(result.step))):
             if source := progress.sources.get(name):
                 hashes = ", ".join(sha256[:12] for _, sha256 in source.files[:3])
-                size = labels.counted(source.profile.row_count, "row")
+                unit = "passage" if source.profile.document else "row"
+                size = labels.counted(source.profile.row_count, unit)
                 st.markdown(
                     f":material/table: File **{plain(where_from(source.profile))}** "
                     f":small[:gray[{size} · SHA-256 {hashes}]]"

@@ -1,4 +1,5 @@
 import itertools
+from datetime import date, datetime
 
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -31,3 +32,23 @@ def totals(source):
         },
         title="Revenue by region",
     )
+
+
+@pytest.fixture
+def facts(source):
+    """Store quotes, or pairs of a paraphrase and a quote, as a lookup's or a search's result."""
+
+    def store(*found, origin="rules.pdf", kind="lookup", **extra):
+        pairs = [(one, one) if isinstance(one, str) else one for one in found]
+        columns = {
+            "fact": [fact for fact, _ in pairs],
+            "quote": [quote for _, quote in pairs],
+            "source": [origin] * len(pairs),
+            "title": [""] * len(pairs),
+            "page": [at + 11 if kind == "lookup" else None for at in range(len(pairs))],
+            "published": [date(2023, 9, 1)] * len(pairs),
+            "retrieved": [datetime(2024, 5, 6, 7, 8)] * len(pairs),
+        }
+        return source(columns, kind, **extra)
+
+    return store

@@ -1,0 +1,96 @@
+"""Asking for the report to be revised, and its earlier drafts."""
+
+from collections.abc import Sequence
+
+import streamlit as st
+
+from planexec import runs
+from planexec.plan.document import Figure
+from planexec.runs.drafts import (
+    MAX_WISH_LENGTH,
+    Draft,
+    draft_document,
+    restore_draft,
+    revise_report,
+)
+from planexec.ui import labels
+from planexec.ui.document import show_document
+from planexec.ui.session import attempt, me, page_of, show_refusal
+from planexec.ui.text import plain
+
+DRAFTS_SHOWN = 10
+
+
+def viewed_draft(run_id: str, drafts: Sequence[Draft]) -> Draft | None:
+    number = st.session_state.get(f"viewed-draft-{run_id}")
+    return next((draft for draft in drafts if draft.number == number and not draft.current), None)
+
+
+def _view(run_id: str, number: int | None) -> None:
+    st.session_state.update({f"viewed-draft-{run_id}": number, f"report-{run_id}-figure": ""})
+
+
+def show_earlier_draft(run_id: str, draft: Draft) -> Figure | None:
+    def go_back(who: runs.Person) -> None:
+        restore_draft(who, run_id, draft.number)
+        _view(run_id, None)
+
+    stale = " It is of an earlier plan or of other results." * (not draft.restorable)
+    st.info(
+        f"This is draft {draft.number}, not the current report.{stale}", icon=":material/history:"
+    )
+    with st.container(horizontal=True):
+        if draft.restorable:
+            args = (f"restore-{run_id}", go_back)
+            st.button("Go back to this draft", type="primary", on_click=attempt, args=args)
+        st.button("Show the current report", on_click=_view, args=(run_id, None))
+    show_refusal(f"restore-{run_id}")
+    figure = show_document(draft_document(me(), run_id, draft.number), f"report-{run_id}")
+    # The way back leads through today's results.
+    return figure if draft.restorable else None
+
+
+def show_revise_box(run_id: str) -> None:
+    key = f"revise-{run_id}"
+
+    def ask(who: runs.Person) -> None:
+        revise_report(who, run_id, st.session_state[key])
+        st.session_state[key] = ""
+
+    with (
+        st.form(f"{key}-form", border=False),
+        st.container(horizontal=True, vertical_alignment="bottom", wrap=False),
+    ):
+        st.text_input(
+            "Revise the wording",
+            key=key,
+            max_chars=MAX_WISH_LENGTH,
+            placeholder="Make it shorter, and lead with the risks",
+            help="Only the report is written again. No step runs, and this draft is kept.",
+        )
+        st.form_submit_button("Revise", on_click=attempt, args=(key, ask))
+    show_refusal(key)
+
+
+def show_drafts(run_id: str, drafts: Sequence[Draft]) -> None:
+    """Only if there is one besides the current report."""
+    if all(draft.current for draft in drafts):
+        return
+    viewed = viewed_draft(run_id, drafts)
+    with st.expander(f"Drafts ({len(drafts)})", icon=":material/history:"):
+        for draft in drafts[::-1][page_of(len(drafts), DRAFTS_SHOWN, f"drafts-{run_id}")]:
+            asked = "  \n".join(f"{plain(r.by)} asked: {plain(r.words)}" for r in draft.requests)
+            origin = asked or f"Made from revision {draft.revision} of the plan."
+            title = f"**Draft {draft.number}**" + " · current" * draft.current
+            with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
+                st.markdown(
+                    f"{title} :gray[· {labels.moment(draft.at)}]  \n{origin}",
+                    width="stretch",
+                )
+                st.button(
+                    "View",
+                    f"view-draft-{draft.number}",
+                    on_click=_view,
+                    args=(run_id, draft.number),
+                    disabled=draft == viewed or (draft.current and not viewed),
+                )
