@@ -3,7 +3,6 @@
 import warnings
 from datetime import date
 
-import chardet
 from w3lib.encoding import html_to_unicode
 
 from planexec.errors import Refused
@@ -43,9 +42,7 @@ def _pdf_text(page: Download, read_pdf: ReadPdf | None) -> str:
 
 
 def _decoded(page: Download) -> str:
-    return html_to_unicode(
-        page.content_type, page.body, auto_detect_fun=lambda body: chardet.detect(body)["encoding"]
-    )[1]
+    return html_to_unicode(page.content_type, page.body, url=page.address)[1]
 
 
 def _article(page: Download) -> Passage:

@@ -68,7 +68,8 @@ def _fill(value: Any, schema: Any, validator: Any, root: dict[str, Any]) -> None
     def fits(candidate: object, part: object) -> bool:
         return bool(validator.evolve(schema=part).is_valid(candidate))
 
-    choices = [part for part in schema.get("anyOf", schema.get("oneOf", [])) if fits(value, part)]
+    either = schema.get("anyOf") or schema.get("oneOf") or []
+    choices = [part for part in either if fits(value, part)]
     for part in (_referred(schema, root), *schema.get("allOf", []), *choices[:1]):
         _fill(value, part, validator, root)
     if isinstance(value, list):

@@ -30,7 +30,7 @@ def as_table(tool: str, value: object) -> pa.Table:
 
 
 def _columns(value: object) -> dict[str, list[Any]]:
-    rows = value if isinstance(value, list) else [value]
+    rows: list[Any] = value if isinstance(value, list) else [value]
     if not (any(rows) and all(isinstance(row, dict) for row in rows)):
         return {"value": rows}
     records = [_record(row) for row in rows]

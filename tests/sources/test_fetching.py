@@ -1,12 +1,15 @@
 import gzip
 import random
+import select
 import socket
+import ssl
 import threading
 import time
 from ipaddress import IPv6Address, ip_network
 
 import httpx2
 import pytest
+import trustme
 
 from planexec.settings import Settings
 from planexec.sources import fetch, search
@@ -107,6 +110,40 @@ def test_behind_a_proxy_a_public_page_is_always_tunnelled(monkeypatch):
     assert fetch.route(far, False) == ("https://far.test/a", "http://proxy.test:3128")
     assert fetch.route(near, False) == (near, None)
     assert fetch.route(far, True) == (far, None)
+
+
+@pytest.mark.parametrize("proxied", [False, True])
+@pytest.mark.parametrize("certified", ["localhost", "127.0.0.1"])
+def test_the_certificate_must_be_for_the_name_though_the_number_is_dialled(
+    read, web, monkeypatch, certified, proxied
+):
+    authority, tunnels = trustme.CA(), []
+    serving, trusting = (
+        ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER),
+        ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT),
+    )
+    authority.issue_cert(certified).configure_cert(serving)
+    authority.configure_trust(trusting)
+    monkeypatch.setattr(fetch, "tls", lambda: trusting)
+
+    def tunnel(handler):
+        tunnels.append(handler.path)
+        with socket.create_connection(("127.0.0.1", site.port)) as far:
+            handler.wfile.write(b"HTTP/1.0 200 OK\r\n\r\n")
+            other = {far: handler.connection, handler.connection: far}
+            while data := (ready := select.select(other, [], [])[0][0]).recv(65536):
+                other[ready].sendall(data)
+
+    monkeypatch.setattr("tests.web_server._Handler.do_CONNECT", tunnel, raising=False)
+    monkeypatch.setenv("https_proxy", web.url if proxied else "")
+    monkeypatch.setenv("no_proxy", "none.test")
+    with WebServer([Page("/", "Sealed.")], tls=serving) as site:
+        found = read(f"https://localhost:{site.port}/", allow=f"localhost:{site.port}")
+    assert tunnels == [site.host] * proxied
+    if certified == "localhost":
+        assert found.pages[0].text == "Sealed."
+    else:
+        assert "certificate" in found.failures[0] and site.visits == []
 
 
 def test_a_redirect_loop_ends(read):
