@@ -1,29 +1,51 @@
+from functools import partial
+
 import streamlit as st
 
-from planexec import runs
+from planexec.runs import finding
 from planexec.ui import labels
-from planexec.ui.session import me, page_of
+from planexec.ui.exporting import download, show_bundle_check
+from planexec.ui.history_filters import page_number, show_filters, show_pager
+from planexec.ui.session import me
 from planexec.ui.text import plain
 
 RUNS_SHOWN = 20
 
+
+def show_entry(entry: finding.Entry) -> None:
+    facts = [plain(entry.owner), labels.moment(entry.created_at)]
+    if entry.deletion:
+        title = f":gray[{plain(labels.shortened(finding.deletion_text(entry.deletion), 140))}]"
+        marks = [":gray-badge[:material/delete: Deleted]"]
+    else:
+        title = f":primary[**{plain(labels.shortened(entry.goal or 'Untitled plan', 100))}**]"
+        marks = [labels.badge(entry.status)]
+        marks += [":violet-badge[:material/bolt: Not reviewed]"] * entry.unreviewed
+        marks += [":orange-badge[:material/warning: Override]"] * entry.overridden
+        facts += [plain(labels.shortened(", ".join(entry.files), 60))] * bool(entry.files)
+        facts.append(labels.counted(entry.tokens, "token"))
+    with st.container(border=True, gap="xxsmall"):
+        st.page_link("pages/run.py", label=title, query_params={"id": entry.id})
+        st.markdown(f"{' '.join(marks)} :small[:gray[{' · '.join(facts)}]]")
+
+
 with st.container(horizontal_alignment="center"), st.container(width=900):
-    st.title("History", anchor=False)
-    words = st.text_input(
-        "Search",
-        placeholder="Search by goal, task or person",
-        type="search",
-        label_visibility="collapsed",
-    )
-    count = runs.history_count(me(), words)
-    if not count:
-        st.markdown("No run matches." if words else "No runs yet.")
+    heading = st.container(horizontal=True, vertical_alignment="center", gap="xsmall")
+    heading.title("History", anchor=False)
+    wanted, page = show_filters(), page_number()
+    entries = finding.search(me(), wanted, RUNS_SHOWN + 1, (page - 1) * RUNS_SHOWN, notes=True)
+    with heading:
+        make = partial(finding.as_csv, me(), wanted)
+        download("Download this list", make, "history.csv", "history-list", disabled=not entries)
+        with st.popover("Check a bundle", icon=":material/verified_user:"):
+            show_bundle_check()
+    if not entries and wanted == finding.Filter() and page == 1:
+        st.markdown("No runs yet.")
         st.page_link("pages/new_run.py", label="Start a run", icon=":material/add:")
-    rows = st.container(gap="xsmall")
-    for run in runs.history(me(), words, RUNS_SHOWN, page_of(count, RUNS_SHOWN, "runs").start):
-        with rows.container(border=True, gap="xxsmall"):
-            goal = plain(labels.shortened(run.goal or run.task or "Untitled plan", 100))
-            st.page_link("pages/run.py", label=f":primary[**{goal}**]", query_params={"id": run.id})
-            tokens = labels.counted(run.tokens, "token")
-            facts = f"{plain(run.owner)} · {labels.moment(run.created_at)} · {tokens}"
-            st.markdown(f"{labels.badge(runs.status_of(run))} :small[:gray[{facts}]]")
+    elif not entries:
+        st.markdown("No run matches. Try fewer words, or clear a filter.")
+    with st.container(gap="xsmall", key="runs"):
+        for entry in entries[:RUNS_SHOWN]:
+            show_entry(entry)
+    with st.container(horizontal=True):
+        show_pager(page, len(entries) > RUNS_SHOWN)

@@ -1,3 +1,44 @@
+from datetime import date, timedelta
+
 import streamlit as st
 
-st.title("Overview", anchor=False)
+from planexec.runs.overview import overview
+from planexec.ui.history_filters import EARLIEST
+from planexec.ui.session import me
+from planexec.ui.totals import show_by_day, show_by_owner, show_totals
+
+DAYS = {"Last 7 days": 7, "Last 30 days": 30, "Last 90 days": 90, "All time": 0}
+OWN_DATES = "Choose dates"
+
+with st.container(horizontal_alignment="center"), st.container(width=1000):
+    st.title("Overview", anchor=False)
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        period = st.segmented_control(
+            "Runs started in",
+            [*DAYS, OWN_DATES],
+            default="Last 30 days",
+            required=True,
+            key="period",
+            bind="query-params",
+        )
+        since, until = None, None
+        if period == OWN_DATES:
+            since = st.date_input("From", None, EARLIEST, key="since", bind="query-params")
+            until = st.date_input("To", None, EARLIEST, key="until", bind="query-params")
+        elif days := DAYS[period]:
+            since = date.today() - timedelta(days - 1)
+    found = overview(me(), since, until)
+    if found.total.runs:
+        show_totals(found.total)
+        dates = {name: str(day) for name, day in (("since", since), ("until", until)) if day}
+        st.page_link(
+            "pages/history.py",
+            label="See the runs in which a failed check was accepted",
+            icon=":material/history:",
+            query_params=dates | {"override": "true"},
+            disabled=not found.total.overrides,
+        )
+        show_by_day(found)
+        show_by_owner(found)
+    else:
+        st.markdown("No run was started in this period. Choose a longer one.")

@@ -2,13 +2,17 @@ import streamlit as st
 
 from planexec import runs
 from planexec.errors import Refused
+from planexec.runs.finding import deletion_of
+from planexec.ui.deleting import show_deletion
+from planexec.ui.depth import show_depth, show_follow_up
 from planexec.ui.editor import preload_fields, show_editor
 from planexec.ui.focus import focus_on
 from planexec.ui.gates import choose_gate, open_from_link, show_gates
 from planexec.ui.layout import reveal, slot
+from planexec.ui.past_view import show_past
 from planexec.ui.plan_cards import show_plan
 from planexec.ui.record_panel import show_record
-from planexec.ui.report_panel import show_lineage
+from planexec.ui.report_panel import show_lineage, show_report
 from planexec.ui.run_header import show_change_box, show_header
 from planexec.ui.run_panel import show_panel
 from planexec.ui.session import me, redraw_when_changed
@@ -23,8 +27,14 @@ if not run_id:
 try:
     view = runs.view(me(), run_id)
 except Refused as refusal:
+    if note := deletion_of(me(), run_id):
+        show_deletion(note)
+        st.stop()
     st.error(plain(refusal), icon=":material/error:")
     st.page_link("pages/history.py", label="Open the history", icon=":material/history:")
+    st.stop()
+if at := st.query_params.get("at"):
+    show_past(run_id, at)
     st.stop()
 progress, focus = view.progress, focus_on(run_id)
 if gate_id := st.query_params.pop("gate", None):
@@ -42,6 +52,7 @@ with left:
         st.subheader("Your task", anchor=False)
         st.container(border=True).markdown(plain(view.run.task))
 with right:
+    show_depth(view)
     with slot("editor"):
         if focus.editing:
             show_editor(progress, focus, focus.editing)
@@ -51,6 +62,10 @@ with right:
             figure = show_panel(progress, focus)
             with lineage:
                 show_lineage(progress, focus, figure)
+        elif progress.replied:
+            show_report(progress)
+            if st.toggle("Show the record"):
+                show_record(progress)
         elif view.status == "running":
             st.info(
                 "The model is making a plan. You can close this tab; it will wait in the inbox.",
@@ -59,8 +74,18 @@ with right:
         else:
             st.subheader("Record", anchor=False)
             show_record(progress)
+    show_follow_up(view)
 reveal(*focus.revealed)
 preload_fields()
 
+
+def version() -> object:
+    try:
+        return runs.version(me(), run_id)
+    except Refused:
+        # Someone has deleted the run.
+        return None
+
+
 seconds = RUNNING_SECONDS if view.run.status == "running" else RESTING_SECONDS
-redraw_when_changed(lambda: runs.version(me(), run_id), view.version, seconds)
+redraw_when_changed(version, view.version, seconds)

@@ -32,7 +32,28 @@ SENTENCES = {
     "run_cancelled": "cancelled the run",
     "run_reopened": "reopened the run",
     "run_failed": "stopped the run",
+    "run_forked": "forked run {parent}",
+    "run_moved": "moved this run to the server and gave it to {owner}",
+    "versions_noted": "noted the versions of the software in use",
+    "triaged": "chose {depth}",
+    "replied": "replied directly, with no plan and no review",
+    "quick_outgrown": "turned the quick answer into a plan that needs approval",
+    "search_sent": "searched the web for {step}",
+    "tool_called": "called the tool {tool} for {step}",
+    "result_inherited": "took over the result of {step} from run {parent}",
+    "report_change_asked": "asked for the report to be revised: {text}",
+    "report_restored": "went back to draft {draft} of the report",
 }
+# In the place of a kind's usual sentence, when its data has this field and value.
+VARIANTS = {
+    ("run_started", "follow_up", True): "asked a follow-up to run {parent}",
+    ("plan_approved", "quick", True): "let revision {revision} run as a quick answer, not reviewed",
+    ("versions_noted", "changed", True): "noted that the software in use has changed",
+    ("result_inherited", "state", "rejected"): (
+        "took over the rejection of a result of {step} from run {parent}"
+    ),
+}
+DEPTHS = {"reply": "a direct reply", "quick": "a quick answer", "plan": "a full plan"}
 CLOSINGS = {
     "applied": "applied the proposed change",
     "rejected": "turned down the proposed change",
@@ -45,16 +66,24 @@ CLOSINGS = {
 def sentence(event: Event, titles: Mapping[str, str]) -> str:
     """What the actor did, with their reason or the error if there is one."""
     data: dict[str, Any] = event.data
-    template = SENTENCES.get(event.kind) or (
-        "recorded: " + event.kind.replace("_", " ") + (" ({step})" if event.step else "")
+    variants = (
+        v for (k, f, value), v in VARIANTS.items() if (k, value) == (event.kind, data.get(f))
     )
-    text = template.format_map(
-        data
-        | {
-            "step": f"“{titles.get(event.step or '', event.step)}”",
-            "outcome": "passes" if data.get("passed") else "fails",
-            "closing": CLOSINGS.get(data.get("state", "")),
-        }
-    ).replace("(1 rows)", "(1 row)")
+    template = next(variants, SENTENCES.get(event.kind, ""))
+    step = f"“{titles.get(event.step or '', event.step)}”"
+    try:
+        text = template.format_map(
+            data
+            | {
+                "step": step,
+                "outcome": "passes" if data.get("passed") else "fails",
+                "closing": CLOSINGS.get(data.get("state", "")),
+                "depth": DEPTHS.get(data.get("depth", ""), "how to answer"),
+            }
+        ).replace("(1 rows)", "(1 row)")
+    except (LookupError, TypeError, ValueError):
+        # An altered event must still be shown.
+        text = template = ""
+    text = text or f"recorded: {event.kind.replace('_', ' ')}" + f" ({step})" * bool(event.step)
     why = next((data[k] for k in ("error", "note", "reason") if data.get(k)), "")
     return f"{text}: {why}" if why and "{reason}" not in template else text

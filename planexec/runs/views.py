@@ -3,11 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from sqlalchemy import ColumnElement, func, or_, select
+from sqlalchemy import func, select
 
 from planexec.engine import budgets
 from planexec.engine.progress import Progress, measure
 from planexec.plan.keys import check_key
+from planexec.runs.access import visible
+from planexec.runs.finding import status_of as status_of
 from planexec.runs.timeline import CLOSINGS
 from planexec.runs.workspace import Person
 from planexec.store import Ledger, first_break
@@ -57,10 +59,6 @@ class StepDetail:
     verdicts: list[Verdict]
     attempts: list[tuple[Attempt, Result | None]]
     usage: list[Usage]
-
-
-def status_of(run: Run) -> RunStatus:
-    return "cancelled" if run.cancelled else run.status
 
 
 def view(who: Person, run_id: str) -> RunView:
@@ -117,35 +115,35 @@ def stored_result(who: Person, run_id: str, result_id: str) -> Result:
         return ledger.one(Result, id=result_id)
 
 
-def history(
-    who: Person, words: str = "", count: int | None = None, start: int = 0
-) -> Sequence[Run]:
-    """Newest first."""
-    query = select(Run).where(*_matching(words)).order_by(Run.created_at.desc())
+def find_gate(who: Person, run_id: str, gate_id: str) -> Gate | None:
+    """A gate that a page was showing, or that a link names, whatever has become of it."""
+    with who.store.read(run_id) as ledger:
+        return ledger.get(Gate, id=gate_id)
+
+
+def history(who: Person) -> Sequence[Run]:
+    """Every run, newest first. `finding.search` filters and pages."""
     with who.store.reading() as session:
-        return session.scalars(query.offset(start).limit(count)).all()
+        return session.scalars(
+            select(Run).where(visible(who)).order_by(Run.created_at.desc())
+        ).all()
 
 
 def history_count(who: Person, words: str) -> int:
-    with who.store.reading() as session:
-        return session.scalar(select(func.count(Run.id)).where(*_matching(words))) or 0
-
-
-def _matching(words: str) -> list[ColumnElement[bool]]:
-    fields = (Run.task, Run.goal, Run.owner, Run.id)
-    return [or_(*(f.icontains(word, autoescape=True) for f in fields)) for word in words.split()]
+    return len(history(who))
 
 
 def inbox(who: Person, count: int | None = None, start: int = 0) -> list[tuple[Gate, Run]]:
     """Every open gate, the longest waiting first."""
-    query = select(Gate, Run).join(Run).where(Gate.state == "open").order_by(Gate.at)
+    query = select(Gate, Run).join(Run).where(Gate.state == "open", visible(who)).order_by(Gate.at)
     with who.store.reading() as session:
         return [(gate, run) for gate, run in session.execute(query.offset(start).limit(count))]
 
 
 def inbox_count(who: Person) -> int:
+    query = select(func.count()).select_from(Gate).join(Run)
     with who.store.reading() as session:
-        return session.scalar(select(func.count()).where(Gate.state == "open")) or 0
+        return session.scalar(query.where(Gate.state == "open", visible(who))) or 0
 
 
 def revisions(who: Person, run_id: str) -> list[Revision]:

@@ -1,83 +1,126 @@
-"""A run's record: who decided what, and all that was sent to a model."""
+"""A run's record: who decided what, what ran, and all that was sent out."""
 
 import time
 
 import streamlit as st
 
-from planexec import runs
 from planexec.engine.progress import Progress
-from planexec.plan.diff import diff
-from planexec.plan.file import dump_plan
-from planexec.store import SYSTEM
-from planexec.store.rows import Event
-from planexec.ui.differences import show_differences
+from planexec.runs import chronicle
+from planexec.runs.particulars import particulars
+from planexec.runs.verifying import verify
+from planexec.store.rows import Event, Run
+from planexec.ui import labels
 from planexec.ui.session import me, page_of
+from planexec.ui.tables import show_table
 from planexec.ui.text import plain
+from planexec.ui.time_chart import show_time_chart, span
 
 EVENTS_SHOWN = 30
-ROUTINE = ("model_call", "verdict", "step_started", "result_stored", "step_ended", "gate_withdrawn")
-FILTERS = {
-    "Decisions": lambda e: e.kind not in ROUTINE and (e.actor != SYSTEM or e.kind == "gate_opened"),
-    "Sent to a model": lambda e: e.kind == "model_call",
-    "Everything": lambda e: True,
+LINE_LENGTH = 400
+SELECTIONS = {
+    "decisions": ("Decisions", "Nothing has been decided yet."),
+    "work": ("Steps and checks", "No step has run yet."),
+    "sent": ("Sent out", "Nothing was sent to a model, a search engine or a tool in this run."),
+    "everything": ("Everything", "The record is empty."),
 }
+FORMS = labels.LANGUAGES | {"diff": "diff"}
 
 
 def show_record(progress: Progress) -> None:
-    events, broken_at = runs.record(me(), progress.run.id)
-    if broken_at:
-        st.error(
-            f"The record was altered: its chain of hashes breaks at event {broken_at}.",
-            icon=":material/gpp_bad:",
-        )
+    run = progress.run
+    summary = chronicle.summary(me(), run.id)
+    show_time_chart(summary.bars)
+    _facts(run, summary)
     chosen = st.pills(
-        "Show", FILTERS, default="Decisions", required=True, label_visibility="collapsed"
+        "Show",
+        SELECTIONS,
+        default="decisions",
+        required=True,
+        format_func=lambda name: SELECTIONS[name][0],
+        key="record-selection",
+        persist_state="session",
+        label_visibility="collapsed",
     )
-    matching = list(filter(FILTERS[chosen], events))
-    titles = {name: now.step.label for name, now in progress.steps.items()}
-    with st.container(gap="xsmall", key="events"):
-        for event in matching[page_of(len(matching), EVENTS_SHOWN, f"events-{chosen}")]:
-            when = time.strftime("%d %b %H:%M:%S", time.localtime(event.at))
-            what = " ".join(runs.sentence(event, titles).split())
-            line = f":gray[{when}] **{plain(event.actor)}** {plain(what)}"
-            if event.kind in ("plan_revised", "model_call") or _texts(event):
-                with st.expander(
-                    line, key=f"event-{event.number}", on_change="rerun", type="compact"
-                ) as box:
-                    if box.open:
-                        _details(event)
+    events = st.container(gap="xsmall", key="events")
+    part = page_of(chronicle.count(me(), run.id, chosen), EVENTS_SHOWN, f"events-{chosen}")
+    lines, day = chronicle.lines(me(), run.id, chosen, part), ""
+    with events:
+        for line in lines:
+            moment = time.localtime(line.event.at)
+            if day != (day := time.strftime("%A %d %B %Y", moment)):
+                st.caption(day)
+            _line(line, time.strftime("%H:%M:%S", moment))
+        if not lines:
+            st.caption(SELECTIONS[chosen][1])
+    _verification(run)
+
+
+def _facts(run: Run, summary: chronicle.Summary) -> None:
+    facts = [f"{labels.duration(run.seconds)} of work"]
+    facts.append(f"{span(summary.waited)} waiting for people")
+    for model in summary.models:
+        used = f"{labels.counted(model.calls, 'call')}, {labels.counted(model.tokens, 'token')}"
+        price = "" if model.cost is None else f", cost {model.cost:.4f}"
+        facts.append(f"{plain(model.name)}: {used}{price}")
+    st.markdown(f":small[{' · '.join(facts)}]")
+    with st.expander(":small[Software used]", type="compact"):
+        for since, versions in summary.versions:
+            listed = ", ".join(f"{name} {version}" for name, version in versions.items())
+            st.markdown(f":small[From {labels.moment(since)}: {plain(listed)}]")
+        if not summary.versions:
+            st.markdown(":small[No versions were recorded for this run.]")
+
+
+def _line(line: chronicle.Line, when: str) -> None:
+    event = line.event
+    what = plain(labels.shortened(line.text, LINE_LENGTH))
+    label = f":gray[{when}] **{plain(event.actor)}** {what}"
+    key = f"event-{event.number}"
+    with st.expander(label, key=key, on_change="rerun", type="compact") as box:
+        if box.open:
+            with st.container(border=True, gap="xsmall"):
+                _particulars(event)
+
+
+def _particulars(event: Event) -> None:
+    st.page_link(
+        "pages/run.py",
+        label=f"See the run as it stood here (event {event.number:,})",
+        icon=":material/history:",
+        query_params={"id": event.run, "at": str(event.number)},
+    )
+    for number, part in enumerate(particulars(me(), event.run, event.number)):
+        with st.container(gap="xxsmall"):
+            st.caption(plain(part.heading))
+            if part.table:
+                key = f"event-{event.number}-{number}"
+                show_table(part.table.content, part.table.row_count, key)
+            elif part.form == "words":
+                st.text(part.text)
             else:
-                st.markdown(line)
-    if not matching:
-        st.caption("Nothing was sent to a model in this run.")
-    if not broken_at:
+                st.code(part.text, FORMS.get(part.form, "text"), wrap_lines=True)
+
+
+def _verification(run: Run) -> None:
+    """On a click, since it reads every file and table."""
+    key = f"verified-{run.id}"
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if st.button("Verify the record", icon=":material/verified_user:"):
+            with st.spinner("Checking events, files and results…"):
+                st.session_state[key] = (run.head, verify(me(), run.id))
         st.caption(
-            f"{len(events):,} events. Each holds the hash of the one before, and the chain is "
-            "whole."
+            f"{labels.counted(run.events, 'event')}, each holding the hash of the one before."
         )
-
-
-def _texts(event: Event) -> list[str]:
-    shown = event.data.get("question", event.data)
-    evidence = shown.get("evidence", [])
-    texts = [evidence] if isinstance(evidence, str) else evidence
-    return [text for text in (*texts, shown.get("code")) if text]
-
-
-def _details(event: Event) -> None:
-    if event.kind == "plan_revised":
-        plans = [revision.plan for revision in runs.revisions(me(), event.run)]
-        *earlier, plan = plans[: event.data["revision"]]
-        if earlier:
-            show_differences(diff(earlier[-1], plan))
-        else:
-            st.code(dump_plan(plan), "yaml", wrap_lines=True)
-    elif event.kind == "model_call":
-        st.caption(
-            plain(f"Sent to {event.data['address']}" + " (the backup model)" * event.data["backup"])
-        )
-        st.code("\n\n".join(m["content"] for m in event.data["messages"]), "text", wrap_lines=True)
-        st.caption("Reply")
-        st.code(event.data["reply"], "text", wrap_lines=True)
-    for text in _texts(event):
-        st.code(text, "text", wrap_lines=True)
+    head, found = st.session_state.get(key, (None, None))
+    if not found or head != run.head:
+        return
+    if found.ok:
+        checked = {"event": found.events, "file": found.files, "table": found.tables}
+        amounts = ", ".join(labels.counted(count, noun) for noun, count in checked.items())
+        st.success(f"Nothing was altered. Checked: {amounts}.", icon=":material/verified_user:")
+        st.caption("The record's head. Keep it elsewhere to show later that nothing was cut off:")
+        st.code(found.head, "text", wrap_lines=True)
+    else:
+        st.error(f"**The record was altered.** {plain(found.problem)}", icon=":material/gpp_bad:")
+    for note in found.notes:
+        st.caption(plain(note))

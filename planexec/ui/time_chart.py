@@ -1,0 +1,99 @@
+"""When a run's steps ran, and where it waited."""
+
+import time
+from bisect import bisect_right
+from collections.abc import Callable, Sequence
+from itertools import pairwise
+from typing import Any
+
+import streamlit as st
+
+from planexec.runs.chronicle import Bar
+from planexec.runs.overview import merged
+from planexec.ui import labels
+
+WAITING = "Waiting for a person"
+COLOURS = {"Model at work": "#9b7bd4", "Step running": "#2f74d0", WAITING: "#f0a94b"}
+LANES_SHOWN = 24
+LANE_PIXELS = 22
+LONGEST_LULL = 0.3
+"""A stretch without work is drawn no wider than this share of all the work."""
+
+
+def span(seconds: float) -> str:
+    """A length of time, from a moment to months."""
+    if seconds < 3600:
+        return labels.duration(seconds)
+    hours, minutes = divmod(int(seconds // 60), 60)
+    return f"{hours} h {minutes} min" if hours < 48 else f"{hours // 24:,} days {hours % 24} h"
+
+
+def show_time_chart(bars: Sequence[Bar]) -> None:
+    if not bars:
+        return
+    place = _scale(bars)
+    lanes = list(dict.fromkeys(bar.step for bar in bars))
+    named = set(lanes if len(lanes) <= LANES_SHOWN else lanes[: LANES_SHOWN - 1])
+    others = f"{len(lanes) - len(named)} more steps"
+    width = max(place(bar.end) for bar in bars) or 1
+    rows = [
+        {
+            "lane": bar.step if bar.step in named else others,
+            "Step": bar.step,
+            "What": bar.activity,
+            "Began": time.strftime("%d %b, %H:%M:%S", time.localtime(bar.start)),
+            "Took": span(bar.end - bar.start),
+            "from": (start := place(bar.start) / width),
+            "to": (end := max(place(bar.end) / width, start + 0.004)),
+            "label": span(bar.end - bar.start) * (end - start > 0.13 and bar.activity == WAITING),
+        }
+        for bar in bars
+    ]
+    st.vega_lite_chart(spec=_spec(rows, min(len(lanes), LANES_SHOWN)), width="stretch")
+    first, last = labels.moment(bars[0].start), labels.moment(max(bar.end for bar in bars))
+    period = first if first == last else f"{first} to {last}"
+    st.caption(f"{period}. Time runs left to right; long waits are drawn shorter.")
+
+
+def _scale(bars: Sequence[Bar]) -> Callable[[float], float]:
+    """From a time to a place. To scale, an overnight wait would leave no room for the work."""
+    work = merged((bar.start, bar.end) for bar in bars if bar.activity != WAITING)
+    longest = max(LONGEST_LULL * sum(end - start for start, end in work), 0.05)
+    times = sorted({moment for bar in bars for moment in (bar.start, bar.end)})
+    starts, places = [start for start, _ in work], {times[0]: 0.0}
+    for before, after in pairwise(times):
+        at = bisect_right(starts, before) - 1
+        busy = at >= 0 and before < work[at][1]
+        places[after] = places[before] + (after - before if busy else min(after - before, longest))
+    return places.__getitem__
+
+
+def _spec(rows: list[dict[str, Any]], lanes: int) -> dict[str, Any]:
+    colours = {"domain": list(COLOURS), "range": list(COLOURS.values())}
+    return {
+        "description": "When each step ran, and where the run waited",
+        "data": {"values": rows},
+        "height": lanes * LANE_PIXELS + 50,
+        "encoding": {
+            "y": {"field": "lane", "sort": None, "title": None, "axis": {"labelLimit": 190}},
+            "x": {"field": "from", "type": "quantitative", "axis": None, "scale": {"nice": False}},
+            "tooltip": [{"field": name} for name in ("Step", "What", "Began", "Took")],
+        },
+        "layer": [
+            {
+                "mark": {"type": "bar", "cornerRadius": 2},
+                "encoding": {
+                    "x2": {"field": "to"},
+                    "color": {
+                        "field": "What",
+                        "scale": colours,
+                        "legend": {"orient": "bottom", "title": None, "offset": 6},
+                    },
+                },
+            },
+            {
+                "mark": {"type": "text", "align": "left", "dx": 4, "color": "#1a1a1a"},
+                "encoding": {"text": {"field": "label"}},
+            },
+        ],
+    }
