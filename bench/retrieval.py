@@ -1,22 +1,30 @@
 """How often the evidence is among a lookup's first five passages. See docs/documents.md.
 
-python bench/retrieval.py DATA [--queries FILE]
+python bench/retrieval.py DATA [--queries FILE | --model]
 
 DATA holds cmrc2018/ and financebench/. FILE is a JSON object that gives, for each financebench
-question, the queries that a model wrote for it, one to a line.
+question, the queries that a model wrote for it, one to a line. With --model, the configured model
+writes them as it would for a lookup step.
 """
 
 import argparse
 import io
 import json
 import tempfile
+import threading
 import time
 from pathlib import Path
 
 from planexec import runs
+from planexec.errors import Refused
+from planexec.llm import Client
+from planexec.llm.prompt import Model, StepBrief
+from planexec.llm.tables import describe_input
+from planexec.plan.model import Step
 from planexec.runs import library
 from planexec.settings import Settings
 from planexec.sources.lookup import INDEXES, look_up
+from planexec.steps.writing import write
 
 
 def records(path):
@@ -55,7 +63,15 @@ def chinese(workspace, folder):
     tell("cmrc2018, no hits in 20 other texts", [not search(question) for question in outside])
 
 
-def filings(workspace, folder, written):
+def model_queries(question, profile):
+    model = Model(Client(Settings.load()), lambda call: None, threading.Event())
+    step = Step(id="found", kind="lookup", needs=(profile.name,), instruction=question)
+    described = describe_input(profile.name, profile, False)
+    written = write(model, StepBrief(question, (), step, True, {}, described, False), "", (), 0)
+    return written if isinstance(written, str) else ""
+
+
+def filings(workspace, folder, written, use_model):
     who = runs.Person("filings", workspace)
     started = time.process_time()
     stored = [runs.add_path(who, path) for path in sorted(folder.glob("*.pdf"))]
@@ -66,6 +82,11 @@ def filings(workspace, folder, written):
     print(f"{time.process_time() - started:.1f} s")
     questions = records(folder / "questions.jsonl")
     ways = {"the question": lambda question: question}
+    if use_model:
+        profiles = {file: runs.source_of(who, given).profile for file, given in inputs.items()}
+        written = {
+            q["question"]: model_queries(q["question"], profiles[q["file"]]) for q in questions
+        }
     if written:
         ways["a model's queries"] = written.__getitem__
     for way, query in ways.items():
@@ -73,7 +94,10 @@ def filings(workspace, folder, written):
             outcomes = []
             for asked in questions:
                 given = inputs.values() if scope == "all filings" else [inputs[asked["file"]]]
-                hits = searcher(who, given)(query(asked["question"]))
+                try:
+                    hits = searcher(who, given)(query(asked["question"]))
+                except Refused:
+                    hits = []
                 outcomes.append(
                     any(hit.source == asked["file"] and hit.page in asked["pages"] for hit in hits)
                 )
@@ -84,13 +108,14 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("--queries", type=Path)
+    parser.add_argument("--model", action="store_true")
     parser.add_argument("--only", choices=("cmrc2018", "financebench"))
     options = parser.parse_args()
     written = options.queries and json.loads(options.queries.read_text(encoding="utf-8"))
     with tempfile.TemporaryDirectory() as home:
         workspace = runs.Workspace(Settings(Path(home), {}, {}))
         if options.only != "cmrc2018":
-            filings(workspace, options.data / "financebench", written)
+            filings(workspace, options.data / "financebench", written, options.model)
         if options.only != "financebench":
             chinese(workspace, options.data / "cmrc2018")
         workspace.close()

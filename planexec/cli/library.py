@@ -119,6 +119,7 @@ def search(query: str, category: str, effective: str, limit: int, as_json: bool)
 
 
 def passage_lines(name: str, page: int | None, heading: str | None, text: str) -> list[str]:
+    heading = None if heading and name.startswith(heading) else heading
     place = ", ".join(part for part in (name, page and f"page {page}", heading) if part)
     return ["", f"{place}:", textwrap.indent(text, "    ")]
 

@@ -100,6 +100,13 @@ def join_documents(
     return Table(joined, profile)
 
 
+def pdf_text(data: bytes) -> str:
+    """Its pages, with an empty line between them. Raises `Refused` as `read_document` does."""
+    from planexec.inputs.pdf import read_pdf
+
+    return _UNPRINTABLE.sub("", "\n\n".join(read_pdf(data)[0]))
+
+
 def page_ranges(pages: Sequence[int]) -> str:
     runs = [[p for _, p in run] for _, run in groupby(enumerate(pages), lambda at: at[1] - at[0])]
     return ", ".join(f"{run[0]}–{run[-1]}" if run[1:] else str(run[0]) for run in runs)

@@ -51,7 +51,9 @@ def headed_passages(page: str, heading: str) -> Iterator[tuple[str, str]]:
     for at, end in pairwise(sorted({0, *headings, len(page)})):
         if at in headings:
             heading = " ".join(headings[at].strip("# ").split())[:120]
-        if end < len(page) and page[at:end].strip() in ("", headings.get(at, "").strip()):
+        own = page[at:end].strip()
+        is_title = not heading and len(own) <= 80 and not own.endswith((".", "。"))
+        if end < len(page) and (is_title or own in ("", headings.get(at, "").strip())):
             continue  # A heading with nothing under it goes with the next.
         section, start = page[start:end], end
         for first, last in _articles(section):

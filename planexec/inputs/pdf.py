@@ -21,7 +21,7 @@ _CHINESE = re.compile(rf"[{HAN}，、；（）《》“”]")
 _ITEM = re.compile(r"\s*(?:[（(][一二三四五六七八九十\d]+[）)]|\d+[、．]|[•●])")
 
 
-def read_pdf(path: Path) -> tuple[list[str], list[int]]:
+def read_pdf(path: Path | bytes) -> tuple[list[str], list[int]]:
     """Each page's text, and the numbers of the pages that hold only pictures."""
     pages: list[str] = []
     unread, length = [], 0

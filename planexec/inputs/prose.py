@@ -25,6 +25,11 @@ _TAKES_EFFECT = re.compile(
     rf"[*\s]*{_DAY}",
     re.MULTILINE,
 )
+_NAMES_ITSELF = re.compile(
+    r"\s*([^\n，。：]{3,50}(?:办法|规定|条例|细则|规则|指引|制度|政策)(?:（.{1,12}）)?"
+    r"|(?:[\w'’&-]+ ){1,6}(?i:policy|rules|regulations|handbook|guidelines)(?: \(?\d{4}\)?)?) *\n"
+)
+"""With no markup to go by, a first line is a title only if it says what kind of document it is."""
 
 
 def is_document(file: File, reading: Reading) -> bool:
@@ -82,6 +87,7 @@ def front_matter(text: str, name: str) -> str:
 
 def stated_title(text: str) -> str:
     heading = re.match(r"(?s:---\n.*?\n---)?\s*# (.+)", text[:2000])
+    heading = heading or _NAMES_ITSELF.match(text[:2000])
     return (front_matter(text, "title") or (heading[1] if heading else "")).strip()[:120]
 
 

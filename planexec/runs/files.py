@@ -54,7 +54,7 @@ def tables_in(who: Person, files: Iterable[StoredFile]) -> dict[str, Input]:
             profile = source.profile
             shares_sheet = sum(other.profile.sheet == profile.sheet for other in found) > 1
             inputs[free_name(profile.name, inputs)] = Input(
-                file=file.name,
+                file=f"./{LIBRARY}" if file.name == LIBRARY else file.name,
                 sheet=profile.sheet,
                 table=profile.table if shares_sheet else None,
                 source=source.id,

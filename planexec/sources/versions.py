@@ -21,19 +21,20 @@ _VERSION_MARKS = re.compile(
 def successors(documents: Sequence[DocumentFile]) -> dict[DocumentFile, DocumentFile]:
     """For each dated document that has one, its next version.
 
-    Versions share a category, and a title or a file name but for years and marks such as "v2".
+    Versions share a title or a file name, but for years and marks such as "v2".
     """
     series = defaultdict(list)
     for document in documents:
         for name in {_bare(document.title), _bare(PurePath(document.file).stem)} - {""}:
             if document.effective:
-                series[name, document.category.casefold()].append((document.effective, document))
+                series[name].append((document.effective, document))
     pairs = []
     for versions in series.values():
         versions.sort(key=lambda version: version[0])
         for day, document in versions:
-            if later := next((version for version in versions if version[0] > day), None):
-                pairs.append((*later, document))
+            later = (v for v in versions if v[0] > day and not _filed_apart(v[1], document))
+            if version := next(later, None):
+                pairs.append((*version, document))
     return {old: new for _, new, old in sorted(pairs, key=lambda pair: pair[0], reverse=True)}
 
 
@@ -42,6 +43,10 @@ def in_force(documents: Sequence[DocumentFile], day: date) -> list[DocumentFile]
     begun = [document for document in documents if (document.effective or day) <= day]
     replaced = successors(begun)
     return [document for document in begun if document not in replaced]
+
+
+def _filed_apart(one: DocumentFile, other: DocumentFile) -> bool:
+    return len({one.category.casefold(), other.category.casefold()} - {""}) > 1
 
 
 def _bare(name: str) -> str:

@@ -6,6 +6,7 @@ import streamlit as st
 
 from planexec import runs
 from planexec.errors import Refused, StorageError
+from planexec.inputs import MAX_DOCUMENT_BYTES
 from planexec.plan.reading import Reading
 from planexec.runs import library
 from planexec.ui.labels import counted, moment
@@ -49,6 +50,7 @@ def _show_uploader() -> None:
     uploads = st.file_uploader(
         "Add documents: PDF, Word, Markdown or text",
         accept_multiple_files=True,
+        max_upload_size=MAX_DOCUMENT_BYTES // 2**20,
         key=f"library-drop-{state.setdefault('library-drop', 0)}",
     )
     with st.container():
@@ -119,10 +121,12 @@ def _show_entry(entry: library.Entry, categories: list[str]) -> None:
         form = f"{key}-{document.category}-{document.effective}"
         label_form(form, document, categories, Reading(), save)
         show_passages(entry.source, key)
-        st.button(
-            "Remove from the library",
-            f"{key}-remove",
-            on_click=attempt,
-            args=("library", library.remove, document.file),
-            icon=":material/delete:",
-        )
+        with st.popover("Remove from the library", icon=":material/delete:"):
+            st.markdown("New runs will no longer find it. Runs that used it keep their copy.")
+            st.button(
+                "Remove it",
+                f"{key}-remove",
+                on_click=attempt,
+                args=("library", library.remove, document.file),
+                type="primary",
+            )

@@ -1,11 +1,13 @@
 """A document on a page: what was read from it, and its category and date."""
 
+import re
 from collections.abc import Callable, Sequence
 from datetime import date
 
 import streamlit as st
 
 from planexec import runs
+from planexec.inputs import page_ranges
 from planexec.plan.model import LIBRARY
 from planexec.plan.reading import DocumentFile, DocumentProfile, Reading
 from planexec.store.rows import Source
@@ -35,19 +37,21 @@ def show_document(name: str, source: Source, reading: Reading, correct: Correct)
     else:
         st.caption(f"How I read your file. Steps look things up in it as **{plain(name)}**.")
     show_notes(source)
-    passages, details = st.tabs(["Passages", "Documents" if source.stacked else "Correct it"])
-    with passages:
-        show_passages(source, key)
-    with details:
-        if source.stacked:
-            rows = [
-                {"File": f.file, "Pages": f.pages, "Category": f.category, "Effective": f.effective}
-                for f in profile.document.files
-            ]
-            st.dataframe(rows, placeholder="")
-        else:
+    if source.stacked:
+        details, passages = st.tabs(["Documents", "Passages"])
+        rows = [
+            {"File": f.file, "Pages": f.pages, "Category": f.category, "Effective": f.effective}
+            | {"Scanned pages": page_ranges(f.unread_pages)}
+            for f in profile.document.files
+        ]
+        details.dataframe(rows, placeholder="")
+    else:
+        passages, details = st.tabs(["Passages", "Correct it"])
+        with details:
             label_form(key, profile.document.files[0], (), reading, correct)
             offer_other_kind(key, source, correct)
+    with passages:
+        show_passages(source, key)
 
 
 def show_notes(source: Source) -> None:
@@ -67,10 +71,11 @@ def show_passages(source: Source, key: str) -> None:
 def show_passage(
     text: str, file: str, page: int | None, heading: str | None, effective: date | None
 ) -> None:
+    heading = None if heading and file.startswith(heading) else heading
     place = (file, page and f"page {page}", heading, effective and f"effective {effective}")
     with st.container(border=True, gap="xxsmall"):
         st.caption(" · ".join(plain(part) for part in place if part))
-        st.text(text)
+        st.text(re.sub(r"(?m)^#+ |^\s*\n", "", text))
 
 
 def label_form(
@@ -105,7 +110,7 @@ def day_input(label: str, key: str, day: date | None = None) -> date | None:
 
 
 def offer_other_kind(key: str, source: Source, correct: Correct) -> None:
-    if all(name.lower().endswith(".txt") for name, _ in source.files):
+    if all(name.lower().endswith((".txt", ".md")) for name, _ in source.files):
         is_table = source.profile.document is None
         label = "Read it as a document instead" if is_table else "Read it as a table instead"
         other = Reading(kind="document" if is_table else "table")

@@ -54,6 +54,14 @@ def test_a_pdf_gives_passages_by_page_with_broken_words_mended(read):
     assert (profile.document.pages, profile.notes) == (3, ())
 
 
+@pytest.mark.parametrize(
+    ("first", "title"), [("私募基金管理办法", "私募基金管理办法"), ("CONFIDENTIAL", "a")]
+)
+def test_a_first_line_is_a_title_only_if_it_names_the_document(read, first, title):
+    profile, rows = read("a.pdf", pdf([first, "第一章 总则", "第一条 略。"]))
+    assert (profile.title, len(rows)) == (title, 1)
+
+
 def test_scanned_pages_are_named(read):
     profile, _ = read("mixed.pdf", pdf(["A cover letter."], PICTURE, PICTURE, ["End."], PICTURE))
     assert profile.document.files[0].unread_pages == (2, 3, 5)

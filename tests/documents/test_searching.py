@@ -104,6 +104,13 @@ def test_numbered_notices_are_not_versions_but_revisions_are(analyst, keep):
     assert replaced == {names[2]: names[3]}
 
 
+@pytest.mark.parametrize(("category", "found"), [("", 1), ("Beijing", 1), ("Shanghai", 2)])
+def test_only_another_category_keeps_two_versions_apart(keep, find, category, found):
+    keep("tax 2020.md", "The allowance is 1.", category="Beijing", effective=date(2020, 1, 1))
+    keep("tax 2024.md", "The allowance is 2.", category=category, effective=date(2024, 1, 1))
+    assert len(find("allowance\neffective: 2025-01-01")) == found
+
+
 def test_words_that_two_versions_share_are_cited_from_the_later(keep, find):
     for year in (2020, 2024, 2022):
         text = f"# A\nHotels need receipts.\n# B\n{year}"
