@@ -1,3 +1,99 @@
+import re
+
 import streamlit as st
 
-st.title("Recipes", anchor=False)
+from planexec import runs
+from planexec.errors import Refused
+from planexec.plan.file import parse_plan
+from planexec.runs import recipes
+from planexec.store.recipe_rows import SavedRecipe
+from planexec.ui import labels
+from planexec.ui.exporting import download
+from planexec.ui.recipe_form import show_recipe_form
+from planexec.ui.session import attempt, me, page_of, show_refusal
+from planexec.ui.text import plain
+
+RECIPES_SHOWN = 20
+RUNS_SHOWN = 24
+
+state = st.session_state
+
+
+def add(who: runs.Person) -> None:
+    if not state["recipe-file"]:
+        raise Refused("Choose a recipe's file first.")
+    st.query_params["name"] = recipes.save(
+        who, state["recipe-name"], state["recipe-file"].getvalue()
+    )
+
+
+def delete(who: runs.Person, name: str) -> None:
+    recipes.delete(who, name)
+    st.query_params.clear()
+
+
+def show_list() -> None:
+    st.title("Recipes", anchor=False)
+    saved = recipes.saved(me())
+    if not saved:
+        st.markdown(
+            "A recipe runs a finished analysis again on new files, with no model. To save one, "
+            "open a finished run and choose **More**, then **Save as a recipe**."
+        )
+        st.page_link("pages/history.py", label="Open the history", icon=":material/history:")
+    rows = st.container(gap="xsmall")
+    for recipe in saved[page_of(len(saved), RECIPES_SHOWN, "recipes")]:
+        with rows.container(border=True, gap="xxsmall"):
+            label = f":primary[**{plain(recipe.name)}**]"
+            st.page_link("pages/recipes.py", label=label, query_params={"name": recipe.name})
+            facts = [plain(labels.shortened(recipe.goal, 100)), f"saved {labels.moment(recipe.at)}"]
+            st.caption(" · ".join(facts[recipe.goal in ("", recipe.name) :]))
+    with st.expander("Add a recipe from a file", icon=":material/upload:"):
+        with st.form("add-recipe", border=False):
+            st.file_uploader("A recipe or plan file", ["yaml", "yml"], key="recipe-file")
+            st.text_input(
+                "Name", key="recipe-name", placeholder="Its goal, if you leave this empty"
+            )
+            st.form_submit_button("Add", on_click=attempt, args=("recipes", add))
+        show_refusal("recipes")
+
+
+def show_recipe(recipe: SavedRecipe) -> None:
+    plan = parse_plan(recipe.text)
+    st.page_link("pages/recipes.py", label="All recipes", icon=":material/arrow_back:")
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.header(plain(recipe.name), anchor=False)
+        file_name = re.sub(r"\W+", "-", recipe.name).strip("-") or "recipe"
+        download(
+            "Download",
+            recipe.text.encode,
+            f"{file_name}.yaml",
+            "download-recipe",
+            icon=":material/download:",
+            help="It holds column names and last time's figures, but no input file.",
+        )
+        with st.popover("Delete", icon=":material/delete:"):
+            st.markdown("Delete this recipe? Its runs are kept.")
+            st.button("Yes, delete", on_click=attempt, args=("recipes", delete, recipe.name))
+    steps = labels.shortened(" → ".join(step.label for step in plan.steps), 300)
+    st.caption(f"Saved {labels.moment(recipe.at)} · {plain(steps)}")
+    show_recipe_form(plan, f"run-{recipe.origin}-{recipe.at}")
+    if past := recipes.past_runs(me(), recipe, RUNS_SHOWN):
+        st.subheader("Past runs", anchor=False)
+    for run in past:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            label = f":primary[{labels.moment(run.created_at)}]"
+            st.page_link("pages/run.py", label=label, query_params={"id": run.id})
+            st.markdown(labels.badge(runs.status_of(run)))
+
+
+with st.container(horizontal_alignment="center"), st.container(width=900):
+    try:
+        chosen = recipes.find(me(), name) if (name := st.query_params.get("name")) else None
+    except Refused as refusal:
+        chosen = None
+        st.error(plain(refusal), icon=":material/error:")
+    if chosen:
+        show_recipe(chosen)
+    else:
+        show_list()

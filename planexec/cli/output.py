@@ -4,6 +4,7 @@ import json
 import shlex
 import textwrap
 from collections.abc import Iterator, Sequence
+from dataclasses import asdict, astuple
 from datetime import datetime
 from typing import Any
 
@@ -14,10 +15,12 @@ from planexec.cli.terminal import aligned, json_value, safe
 from planexec.plan.diff import Difference
 from planexec.plan.file import dump_plan
 from planexec.plan.gates import Choice
+from planexec.runs.last_time import last_time
 from planexec.store.rows import Event, Gate
 
 ROWS_IN_JSON = 100
 ROWS_AT_A_GATE = 10
+LISTED_WIDTH = 70
 
 
 def iso_time(seconds: float) -> str:
@@ -41,7 +44,7 @@ def print_preview(preview: runs.Preview, as_json: bool, err: bool) -> None:
             json.dumps({"differences": [d.model_dump() for d in preview.differences]} | fields)
         )
         return
-    lines = [*_differences(preview.differences), *preview.sentences]
+    lines = [*difference_lines(preview.differences), *preview.sentences]
     click.echo(safe("\n".join(lines) or "The plan is unchanged."), err=err)
 
 
@@ -98,6 +101,7 @@ def _as_json(who: runs.Person, view: runs.RunView) -> dict[str, Any]:
         "report": report.text if report else None,
         "unverified": report.document.unverified if report else [],
         "moved": [move.model_dump() for move in runs.moved_figures(who, progress) or ()],
+        "last_time": asdict(before) if (before := last_time(who, progress)) else None,
         "usage": {
             "calls": run.calls,
             "tokens": run.tokens,
@@ -143,6 +147,10 @@ def _as_text(who: runs.Person, view: runs.RunView) -> Iterator[str]:
             yield from aligned(
                 [["Moved", "Was", "Now"], *([m.label, m.old, m.new] for m in moves)], 60
             )
+    if (before := last_time(who, progress)) and before.figures:
+        yield ""
+        heads = ["Figure", f"Last time ({before.day})", "Now", "Change"]
+        yield from aligned([heads, *map(astuple, before.figures)], 60)
     for gate in progress.gates:
         yield from _gate_text(who, view, gate)
 
@@ -151,14 +159,16 @@ def _gate_text(who: runs.Person, view: runs.RunView, gate: Gate) -> Iterator[str
     question, run_id = gate.question, view.run.id
     yield ""
     if question.kind == "plan" and not question.change:
-        yield dump_plan(view.progress.plan)
+        plan = view.progress.plan
+        yield dump_plan(plan.replace(recipe=None))
+        yield from (f"{n.heading}: {n.text}" for n in (plan.recipe.notes if plan.recipe else ()))
         for source in view.progress.sources.values():
             yield from (f"{source.profile.file}: {note}" for note in source.profile.notes)
     yield question.text
     for text in (*question.evidence, question.code):
         if text:
             yield textwrap.indent(text, "    ")
-    yield from _differences(question.differences)
+    yield from difference_lines(question.differences)
     if question.result:
         content = runs.stored_result(who, run_id, question.result).content
         head = runs.table_rows(who, content, ROWS_AT_A_GATE)
@@ -182,6 +192,16 @@ def _options(choice: Choice, prefix: str) -> Iterator[str]:
         )
 
 
-def _differences(differences: Sequence[Difference]) -> Iterator[str]:
+def difference_lines(differences: Sequence[Difference]) -> Iterator[str]:
     for difference in differences:
         yield f"  {difference.heading}\n{textwrap.indent(difference.lines, '    ')}"
+
+
+def print_table(rows: list[dict[str, Any]], as_json: bool, if_empty: str) -> None:
+    if as_json:
+        click.echo(json.dumps(rows))
+    elif rows:
+        table = [[name.upper() for name in rows[0]], *(list(row.values()) for row in rows)]
+        click.echo(safe("\n".join(aligned(table, LISTED_WIDTH))))
+    else:
+        click.echo(if_empty)

@@ -50,8 +50,8 @@ class Recipe(_Kept):
     figures: dict[str, int | float | str] = {}
 
     # The rest is set when a run starts from the recipe.
-    confirm: tuple[str, ...] = ()
-    """The steps whose decisions a person must confirm."""
+    confirm: dict[str, tuple[str, ...]] = {}
+    """For each step, what a person must confirm."""
     notes: tuple[Note, ...] = ()
 
     def to_confirm(self, step_id: str) -> list[str]:
@@ -61,5 +61,5 @@ class Recipe(_Kept):
         return [
             "The data has changed, and this code follows what was decided about the old data. "
             "Approve if that still holds; otherwise edit the step.",
-            *self.decisions.get(step_id, ()),
+            *self.confirm[step_id],
         ]

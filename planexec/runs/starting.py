@@ -32,6 +32,10 @@ class Options:
 
 def start_plan(who: Person, plan: Plan, options: Options) -> str:
     """`plan` is one that `load_plan` returned."""
+    if plan.recipe:
+        from planexec.runs.recipe_runs import start_recipe
+
+        return start_recipe(who, plan, options)
     needs_model(who, plan)
     plan = as_edited(None, plan)
     return start(who, "", {}, options, plan.replace(review=options.review or plan.review))

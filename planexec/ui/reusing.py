@@ -1,12 +1,103 @@
-"""Forking, comparing and saving a run as a recipe."""
+"""On a run's page: forking it, saving it as a recipe, and its figures beside last time's."""
+
+from collections.abc import Iterable, Sequence
+
+import streamlit as st
 
 from planexec import runs
 from planexec.engine.progress import Progress
+from planexec.runs import forking, recipes
+from planexec.runs.last_time import last_time
+from planexec.ui import labels
+from planexec.ui.session import attempt, me, show_refusal
+from planexec.ui.text import plain
+
+FIGURES_UNFOLDED = 30
 
 
 def show_reuse(view: runs.RunView) -> None:
-    pass
+    run = view.run
+    if run.revision or run.events > 1:
+        with st.expander("Fork this run", icon=":material/call_split:"):
+            _fork_form(run.id)
+    if view.progress.reported:
+        with st.expander("Save as a recipe", icon=":material/repeat:"):
+            _recipe_form(view.progress)
+    st.page_link(
+        "pages/compare.py",
+        label="Compare with the run it came from" if run.parent else "Compare with another run",
+        icon=":material/compare_arrows:",
+        query_params={"first": run.parent, "second": run.id} if run.parent else {"first": run.id},
+    )
 
 
 def show_last_time(progress: Progress) -> None:
-    pass
+    if not (before := last_time(me(), progress)) or not before.figures:
+        return
+    unfolded = len(before.figures) <= FIGURES_UNFOLDED
+    with st.expander(
+        f"Beside last time ({plain(before.day)})", unfolded, icon=":material/history:"
+    ):
+        rows = ((f.label, f.last, f.now, f.change) for f in before.figures)
+        show_figures(("Figure", "Last time", "Now", "Change"), rows)
+        if before.run:
+            pair = {"first": before.run, "second": progress.run.id}
+            st.page_link("pages/compare.py", label="Compare the two runs", query_params=pair)
+        else:
+            st.caption("Last time's figures are those that the recipe was saved with.")
+
+
+def show_figures(heads: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
+    lines = [" | ".join(heads), "--- " + "| --: " * (len(heads) - 1)]
+    lines += [" | ".join(map(plain, row)).replace("  \n", " ") for row in rows]
+    st.markdown("\n".join(f"| {line} |" for line in lines))
+
+
+def _fork_form(run_id: str) -> None:
+    state, key = st.session_state, f"fork-{run_id}"
+    if forked := state.pop(f"{key}-made", None):
+        st.switch_page("pages/run.py", query_params={"id": forked})
+    points = {p.gate or p.revision: p for p in reversed(forking.points(me(), run_id))}
+    if not points:
+        st.markdown("There is no plan or question to start from yet.")
+        return
+
+    def fork(who: runs.Person) -> None:
+        point = points[state[key]]
+        revision = None if point.gate else point.revision
+        state[f"{key}-made"] = forking.fork(who, run_id, revision, point.gate)
+
+    st.caption("A fork is a new run that reuses unchanged results. This run stays as it is.")
+    latest = next((at for at, point in enumerate(points.values()) if not point.gate), 0)
+    st.selectbox("Start from", points, latest, lambda at: _point(points[at]), key=key, width=460)
+    st.button("Fork", f"{key}-go", type="primary", on_click=attempt, args=(key, fork))
+    show_refusal(key)
+
+
+def _point(point: forking.Point) -> str:
+    text = labels.shortened(point.text, 70)
+    if not point.gate:
+        return f"Revision {point.revision}: {text}"
+    return f"Question: {text}" + f" ({labels.shortened(point.answer, 30)})" * bool(point.answer)
+
+
+def _recipe_form(progress: Progress) -> None:
+    state, run_id = st.session_state, progress.run.id
+    key = f"recipe-{run_id}"
+    if name := state.pop(f"{key}-saved", None):
+        st.switch_page("pages/recipes.py", query_params={"name": name})
+
+    def save(who: runs.Person) -> None:
+        text = recipes.recipe_text(who, run_id, state.get(f"{key}-lasting", False))
+        state[f"{key}-saved"] = recipes.save(who, state[key], text)
+
+    st.caption("A recipe runs the same code on new files, with no model.")
+    with st.form(f"{key}-form", border=False, width=460):
+        st.text_input("Name", labels.shortened(progress.run.goal, 80), key=key)
+        plan = progress.plan
+        if plan.recipe or progress.run.task or any(step.guidance for step in plan.steps):
+            st.checkbox(
+                "What I told the model holds for any data: do not ask again", key=f"{key}-lasting"
+            )
+        st.form_submit_button("Save the recipe", type="primary", on_click=attempt, args=(key, save))
+    show_refusal(key)

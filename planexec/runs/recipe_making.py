@@ -1,0 +1,205 @@
+"""From a finished run to a plan that can take other data."""
+
+import re
+from collections.abc import Iterator, Mapping
+from datetime import date
+
+import pyarrow.parquet as pq
+import yaml
+
+from planexec.checks import columns_used
+from planexec.engine.progress import Progress, measure
+from planexec.errors import Refused
+from planexec.plan.chart import parse_chart
+from planexec.plan.edits import REWRITTEN
+from planexec.plan.hashing import digest
+from planexec.plan.lifting import lift_dates
+from planexec.plan.model import UNJUDGED, Input, Plan, Step, mentions
+from planexec.plan.periods import periods_in, unit_of
+from planexec.plan.reading import Reading
+from planexec.plan.recipe import Expected, Recipe
+from planexec.plan.references import quote_name, split_template
+from planexec.report import plain_template
+from planexec.runs.files import is_library
+from planexec.runs.last_time import figures_of, shown_steps
+from planexec.runs.recipe_inputs import spans_of
+from planexec.runs.recipe_runs import LAST_TIME
+from planexec.runs.workspace import Person
+from planexec.store.rows import Change, Report
+
+WHOLE_ROWS = re.compile(r"(?i)distinct|duplicate|dropna|union|except|intersect|\ball\b|iloc|dtype")
+
+
+def make_recipe(who: Person, run_id: str, lasting: bool) -> Plan:
+    """With `lasting`, what people told the model holds for any data, and is not asked again."""
+    with who.store.read(run_id) as ledger:
+        progress = measure(ledger)
+        if not progress.reported:
+            raise Refused(
+                "A recipe is made from a finished run that has steps. This run has "
+                + ("no plan." if not progress.revision else "yet to finish.")
+            )
+        report = ledger.one(Report, key=progress.report_key)
+        shown = shown_steps(progress, report.document)
+        asked = [
+            c.text for c in ledger.all(Change, Change.asked_by.is_not(None), state="applied")
+        ] + [" ".join(pair) for pair in ledger.run.clarifications]
+        figures = figures_of(who, progress, report.document)
+    plan, earlier = progress.plan, progress.plan.recipe or Recipe()
+    if skipped := [now.step for now in progress.steps.values() if now.skipped]:
+        shown += [step.id for step in skipped if step.code or step.kind == "think"]
+    steps = [_with_code(who, progress, step) for step in plan.steps]
+    columns = {
+        name: pq.read_schema(who.store.artifacts.table(table.content))
+        for name, table in (*progress.sources.items(), *progress.results.items())
+    }
+    fields = [field for schema in columns.values() for field in schema]
+    made = lift_dates(
+        plan.replace(steps=steps, inputs={n: _afresh(i) for n, i in plan.inputs.items()}),
+        {column.name for source in progress.sources.values() for column in source.profile.columns},
+        {field.name for field in fields if field.type in ("string", "large_string")},
+    )
+    dates = [name for name, value in made.values.items() if unit_of(value, name.split("_")[-1])]
+    dates = [*dict.fromkeys((*dates, *(made.parameters.keys() - plan.parameters.keys())))]
+    dates += [name for name in earlier.dates if name in made.parameters and name not in dates]
+    own = bool(plan.report) and digest(plan.report) != earlier.stand_in
+    layout = plain_template([(name, plan.by_id[name].label) for name in dict.fromkeys(shown)])
+    about_data = [] if lasting else [said for said in asked if _about_data(said)]
+    told = {step.id: [g for g in step.guidance if g != REWRITTEN] for step in plan.steps}
+    names = {name: schema.names for name, schema in columns.items()}
+    recipe = Recipe(
+        run=run_id,
+        made=date.today().isoformat(),
+        task=progress.run.task or earlier.task,
+        strict=progress.run.strict,
+        inputs={
+            name: _expected(progress, made, name, names, shown)
+            for name, given in plan.inputs.items()
+            if not is_library(given)
+        },
+        dates=[name for name in made.parameters if name in dates],
+        decisions=_decisions(progress, {} if lasting else told, about_data, lasting),
+        answers={step.id: step.answers for step in plan.steps if step.answers},
+        standing=[
+            *earlier.standing,
+            *(said for said in asked if said not in about_data),
+            *(said for notes in told.values() for said in notes if lasting),
+            *(said for notes in earlier.decisions.values() for said in notes if lasting),
+        ],
+        wording="" if own else report.template if report.by_model else earlier.wording,
+        stand_in="" if own else digest(layout),
+        figures=figures,
+    )
+    parameters = {
+        name: p.replace(options=(), description=p.description.partition(LAST_TIME)[0])
+        if name in dates and p.value is not None
+        else p
+        for name, p in made.parameters.items()
+    }
+    made = made.replace(parameters=parameters, recipe=recipe)
+    return made.replace(report=_with_references(made, dates) if own else layout)
+
+
+def _with_code(who: Person, progress: Progress, step: Step) -> Step:
+    result = progress.results.get(step.id)
+    if step.kind == "think" or not result:
+        return step.replace(answers={})
+    code = step.code or result.code
+    if step.kind == "chart" and not step.code:
+        spec = parse_chart(code)
+        rows = who.store.artifacts.rows(result.content, result.row_count or 1).to_pylist()
+        labels = {value for row in rows for value in row.values() if isinstance(value, str)}
+        title = spec.title or ""
+        # A title such as "North leads" is prose about the old data.
+        if _about_data(title) or any(mentions(title, label) for label in labels if label):
+            fields = spec.model_dump(mode="json", exclude_defaults=True, exclude={"title"})
+            code = yaml.safe_dump(fields, allow_unicode=True, sort_keys=False)
+    return step.replace(code=code, guidance=(), answers={})
+
+
+def _about_data(words: str) -> bool:
+    return bool(re.search(r"\d", words) or periods_in(words))
+
+
+def _decisions(
+    progress: Progress, told: Mapping[str, list[str]], asked: list[str], lasting: bool
+) -> dict[str, list[str]]:
+    plan = progress.plan
+    earlier = plan.recipe.decisions if plan.recipe and not lasting else {}
+    first = next((s.id for s in plan.order if s.needs), plan.order[0].id)
+    found = {}
+    for step in plan.steps:
+        said = [*told.get(step.id, ()), *(asked if step.id == first else ())]
+        lines = [*earlier.get(step.id, ()), *(f"Last time: {words}" for words in said)]
+        if step.kind in UNJUDGED and not step.code and plan.by_id.keys() & set(step.needs):
+            lines.append("A model wrote this from last time's results.")
+        if lines:
+            found[step.id] = lines
+    return found
+
+
+def _afresh(given: Input) -> Input:
+    """Without the row numbers and answers that were about one file."""
+    old = given.reading
+    gone = dict.fromkeys(("last_row", "repeats", "long_rows", "unmatched_total"))
+    header = {"header_row": 0 if old.header_row == 0 else None}
+    return given.replace(reading=old.model_copy(update=gone | header))
+
+
+def _expected(
+    progress: Progress, plan: Plan, name: str, columns: Mapping[str, list[str]], shown: list[str]
+) -> Expected:
+    source, given = progress.sources[name], progress.plan.inputs[name]
+    files = [sha256 for _, sha256 in source.files]
+    if source.profile.document:
+        return Expected(files=files)
+    used = set(_depended_on(plan, name, columns, shown, {}))
+    return Expected(
+        files=files,
+        columns={c.name: c.type for c in source.profile.columns if c.name in used},
+        spans={column: span for column, span in spans_of(source.profile).items() if column in used},
+        reading=Reading() if _afresh(given) == given else given.reading,
+    )
+
+
+def _depended_on(
+    plan: Plan,
+    table: str,
+    columns: Mapping[str, list[str]],
+    shown: list[str],
+    known: dict[str, set[str]],
+) -> Iterator[str]:
+    """A column that steps only hand on, and that nothing names or shows, is not depended on."""
+    own = columns[table]
+    if table in shown:
+        yield from own
+    for step in plan.steps:
+        checks = [check.sql for check in step.checks]
+        if step.id == table or table in step.needs:
+            yield from (c for c in own if any(mentions(sql, c) for sql in checks))
+        if table not in step.needs or step.kind == "think":
+            continue
+        if step.id not in columns:
+            yield from (c for c in own if mentions(step.code + step.instruction, c))
+            continue
+        if step.id not in known:
+            known[step.id] = set(_depended_on(plan, step.id, columns, shown, known))
+        idle = set() if WHOLE_ROWS.search(step.code) else set(columns[step.id]) - known[step.id]
+        for column in columns_used(step.kind, step.code, table, own):
+            if column not in idle or mentions(step.code, column):
+                yield column
+
+
+def _with_references(plan: Plan, dates: list[str]) -> str:
+    """A person's report, in which a date that became a parameter follows that parameter."""
+    names = {str(plan.values[n]): n for n in dates if len(str(plan.values.get(n, ""))) >= 4}
+
+    def refer(found: re.Match[str]) -> str:
+        return f"{{{{ {quote_name(names[found[0]])} }}}}" if found[0] in names else found[0]
+
+    return "".join(
+        re.sub(r"(?<![\w.,-])\d{4}(?:-\d\d){1,2}(?![\d-])", refer, part)
+        if isinstance(part, str)
+        else part.written
+        for part in split_template(plan.report)
+    )
