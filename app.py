@@ -13,6 +13,7 @@ def main() -> None:
 app = st.App(
     main,
     lifespan=server.lifespan,
+    routes=server.ROUTES,
     middleware=server.MIDDLEWARE,
     on_script_error=shell.show_error,
 )

@@ -1,9 +1,12 @@
 """Settings, from the environment, then `.env`, then what the settings page saved."""
 
 import os
+import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Protocol
+from urllib.parse import unquote
 
 from dotenv import dotenv_values, set_key, unset_key
 from platformdirs import user_data_path
@@ -11,6 +14,20 @@ from platformdirs import user_data_path
 from planexec.errors import Refused
 
 SAVED_FILE = "settings.env"
+DATABASE_URL = "PLANEXEC_DATABASE_URL"
+_SECRET_NAME = re.compile("(KEY|KEY_ID|SECRET|TOKEN|PASSWORD)$")
+_PASSWORD_IN_ADDRESS = re.compile(r"://[^:/@\s]*:(\S+)@|password=([^&\s]+)")
+SHORTEST_KEY = 6
+
+
+class Keeper(Protocol):
+    """Holds what the settings page saved, where several machines share it."""
+
+    last_read: Mapping[str, str]
+
+    def read(self) -> Mapping[str, str]: ...
+
+    def save(self, changes: Mapping[str, str]) -> None: ...
 
 
 @dataclass(frozen=True)
@@ -22,6 +39,8 @@ class Settings:
     """From the environment and `.env`."""
     saved: Mapping[str, str] = field(repr=False)
     """From the settings page."""
+    keeper: Keeper | None = field(default=None, repr=False)
+    """Without one, they are in a file in the home."""
 
     @classmethod
     def load(cls) -> "Settings":
@@ -30,7 +49,8 @@ class Settings:
         return cls(home.expanduser().resolve(), outside, {}).reloaded()
 
     def reloaded(self) -> "Settings":
-        return Settings(self.home, self.outside, _read(self.home / SAVED_FILE))
+        saved = self.keeper.read() if self.keeper else _read(self.home / SAVED_FILE)
+        return replace(self, saved=saved)
 
     def get(self, name: str, default: str = "") -> str:
         return self.outside.get(name) or self.saved.get(name) or default
@@ -46,6 +66,9 @@ class Settings:
 
     def save(self, changes: Mapping[str, str]) -> None:
         """Store values for later loads; an empty one is removed."""
+        if self.keeper:
+            self.keeper.save(changes)
+            return
         path = self.home / SAVED_FILE
         self.home.mkdir(mode=0o700, parents=True, exist_ok=True)
         path.touch(mode=0o600)
@@ -54,6 +77,19 @@ class Settings:
                 set_key(path, name, value)
             elif name in _read(path):
                 unset_key(path, name)
+
+    def without_secrets(self, text: str) -> str:
+        """Blank out every key and password that is set. Never asks the database."""
+        saved = self.keeper.last_read if self.keeper else _read(self.home / SAVED_FILE)
+        secrets = set()
+        for name, value in (*self.outside.items(), *saved.items()):
+            if _SECRET_NAME.search(name) and len(value) >= SHORTEST_KEY:
+                secrets.add(value)
+            for found in map("".join, _PASSWORD_IN_ADDRESS.findall(value)):
+                secrets |= {found, unquote(found)}
+        for secret in sorted(secrets, key=len, reverse=True):
+            text = text.replace(secret, "***")
+        return text
 
 
 def _merge(file: dict[str, str], environment: dict[str, str]) -> dict[str, str]:

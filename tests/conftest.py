@@ -6,6 +6,22 @@ from planexec.llm import exchange, traffic
 from tests.harness import Analyst, Command, Script, environment
 from tests.model_server import ModelServer
 
+ON_BOTH = ("store", "engine")
+ABOUT_SQLITE = ("test_recovery.py",)
+"""These lock and delete its files. tests/servers does the like to PostgreSQL."""
+
+
+def pytest_addoption(parser):
+    parser.addoption("--postgres", action="store_true", help="Give every analyst PostgreSQL.")
+
+
+def pytest_generate_tests(metafunc):
+    """Store and engine tests run on both databases."""
+    node = metafunc.definition
+    on_both = node.path.parent.name in ON_BOTH and node.path.name not in ABOUT_SQLITE
+    if on_both and "backend" in metafunc.fixturenames:
+        metafunc.parametrize("backend", ["sqlite", "postgresql"])
+
 
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport():
@@ -21,6 +37,31 @@ def fresh_providers(monkeypatch):
     monkeypatch.setattr(exchange, "FIRST_WAIT_SECONDS", 0.001)
 
 
+@pytest.fixture(scope="session")
+def postgres():
+    from tests.servers.postgres import Postgres, find_programs
+
+    if not find_programs():
+        pytest.skip("PostgreSQL is not installed")
+    with Postgres() as server:
+        yield server
+
+
+@pytest.fixture
+def backend(request):
+    return "postgresql" if request.config.getoption("--postgres") else "sqlite"
+
+
+@pytest.fixture
+def database_settings(backend, request):
+    if backend == "sqlite":
+        yield {}
+        return
+    server = request.getfixturevalue("postgres")
+    yield (variables := server.database())
+    server.drop(variables)
+
+
 @pytest.fixture
 def script():
     return Script()
@@ -33,22 +74,22 @@ def model(script):
 
 
 @pytest.fixture
-def analyst(tmp_path):
+def analyst(tmp_path, database_settings):
     """With no model."""
-    made = Analyst(tmp_path, environment(tmp_path / "home"))
+    made = Analyst(tmp_path, environment(tmp_path / "home", **database_settings))
     yield made
     made.close()
 
 
 @pytest.fixture
-def helped(tmp_path, model):
+def helped(tmp_path, model, database_settings):
     """With a model that follows `script`."""
-    made = Analyst(tmp_path, environment(tmp_path / "home", model.url))
+    made = Analyst(tmp_path, environment(tmp_path / "home", model.url, **database_settings))
     yield made
     made.close()
 
 
 @pytest.fixture
-def planexec(tmp_path):
+def planexec(tmp_path, database_settings):
     """The command line, on the same home as `analyst`."""
-    return Command(tmp_path, environment(tmp_path / "home"))
+    return Command(tmp_path, environment(tmp_path / "home", **database_settings))

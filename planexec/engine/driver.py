@@ -13,11 +13,11 @@ from planexec.engine.job import ChangeJob, Job, Services
 from planexec.engine.progress import Progress, measure
 from planexec.engine.threads import advance
 from planexec.errors import Refused, Stopped, StorageError
-from planexec.store import Store, storage_errors
-from planexec.store.database import BUSY_SECONDS
+from planexec.store import Outage, Store, storage_errors
+from planexec.store.database import BUSY_SECONDS, CHECKPOINTS_FILE
 from planexec.store.rows import Attempt
+from planexec.store.versions import note_versions
 
-POLL_SECONDS = 0.1
 RUN_THREAD = "run"
 
 log = logging.getLogger(__name__)
@@ -26,31 +26,44 @@ log = logging.getLogger(__name__)
 def open_saver(store: Store) -> SqliteSaver:
     with storage_errors(), store.lock("schema"):
         connection = sqlite3.connect(
-            store.home / "checkpoints.db", timeout=BUSY_SECONDS, check_same_thread=False
+            store.home / CHECKPOINTS_FILE, timeout=BUSY_SECONDS, check_same_thread=False
         )
         saver = SqliteSaver(connection)
         saver.setup()
         # After a power cut, checkpoints may lag behind the store; nodes are safe to repeat.
         connection.execute("PRAGMA synchronous = NORMAL")
+        connection.execute("PRAGMA secure_delete = ON")
         return saver
 
 
-def drive(services: Services, run_id: str, bell: threading.Event, closing: threading.Event) -> None:
-    """Return once the run is at rest, or `closing` is set; then it is left to be picked up."""
+def drive(
+    services: Services, run_id: str, bell: threading.Event, closing: threading.Event, poll: float
+) -> None:
+    """Return once the run is at rest, or `closing` is set; then it is left to be picked up.
+
+    It looks for what people have done when `bell` rings, and every `poll` seconds.
+    """
     store = services.store
     with store.write(run_id) as ledger:
         if ledger.run.status != "running":
             return
         ledger.run.working_since = time.time()
+        note_versions(ledger)
         for attempt in ledger.all(Attempt, ended_at=None):
             records.end_attempt(ledger, attempt, "Interrupted before it finished.")
+    log.info("Run taken", extra={"run": run_id})
     crew: Crew[Job] = Crew(bell)
     looked_at: dict[str, int] = {}
     wakes = None
     try:
-        while not closing.is_set():
+        while True:
             bell.clear()
+            if closing.is_set():
+                break
             ended = crew.collect()
+            for end in ended.values():
+                if isinstance(end, Outage):
+                    raise end
             with store.read(run_id) as ledger:
                 progress = measure(ledger) if ended or ledger.run.wakes != wakes else None
             if progress:
@@ -63,21 +76,24 @@ def drive(services: Services, run_id: str, bell: threading.Event, closing: threa
                     job.bell.set()
                 _start_threads(services, progress, crew, looked_at)
             if crew.jobs:
-                bell.wait(POLL_SECONDS)
+                bell.wait(poll)
                 continue
             with store.write(run_id) as ledger:
-                if ledger.run.wakes == wakes:
-                    error = next(map(explain, crew.errors.values()), "")
-                    records.settle(ledger, error)
-                    return
+                if ledger.run.wakes != wakes:
+                    continue
+                errors = (explain(error, run_id) for error in crew.errors.values())
+                records.settle(ledger, next(errors, ""))
+            log.info("Run at rest", extra={"run": run_id, "status": ledger.run.status})
+            return
+        log.info("Run let go", extra={"run": run_id})
     finally:
         crew.dismiss()
 
 
-def explain(error: BaseException) -> str:
+def explain(error: BaseException, run_id: str) -> str:
     if isinstance(error, StorageError | Refused):
         return str(error)
-    log.error("A run stopped on an unexpected error", exc_info=error)
+    log.error("A run stopped on an unexpected error", exc_info=error, extra={"run": run_id})
     return (
         f"planexec met an unexpected error ({type(error).__name__}). Finished work is kept. "
         "Resume to try again; the details are in planexec.log in the data folder."

@@ -1,7 +1,9 @@
 """Finds runs that should move and takes them, one owner to a run."""
 
+import logging
 import threading
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
@@ -12,10 +14,11 @@ from planexec.engine import records
 from planexec.engine.progress import measure
 from planexec.errors import Refused, StorageError
 from planexec.settings import Settings
-from planexec.store import Store, storage_errors
+from planexec.store import Outage, Store, storage_errors
 from planexec.store.rows import Run
 
 if TYPE_CHECKING:
+    from langgraph.checkpoint.base import BaseCheckpointSaver
     from langgraph.checkpoint.sqlite import SqliteSaver
 
     from planexec.engine.job import Services
@@ -26,6 +29,10 @@ RUNS_AT_ONCE = 32
 GRACE_SECONDS = 1.0
 """A command gets this long to take the run that it woke, so that its own settings apply."""
 RETRY_SECONDS = 5.0
+DRIVE_POLL_SECONDS = 0.1
+HOUSEKEEPING_SECONDS = 3600
+
+log = logging.getLogger(__name__)
 
 
 class Worker:
@@ -34,6 +41,8 @@ class Worker:
     def __init__(self, settings: Settings, store: Store) -> None:
         self.trouble: dict[str, str] = {}
         """Why runs stopped, where the store could not be told."""
+        least = 0 if store.shared else 1
+        self.limit = int(settings.number("RUNS_AT_ONCE", RUNS_AT_ONCE, least))
         self._settings, self._store = settings, store
         self._sandbox: Sandbox | None = None
         self._saver: SqliteSaver | None = None
@@ -46,7 +55,7 @@ class Worker:
     def serve(self) -> None:
         """From now on take every run that should move, those left by a crash included."""
         self._serving = True
-        threading.Thread(target=self._watch, name="worker", daemon=True).start()
+        self._start(self._watch)
 
     def warm(self) -> None:
         """Load the engine and prove the sandbox now, so that the first run need not wait."""
@@ -67,6 +76,15 @@ class Worker:
             if not self._drive(run_id):
                 time.sleep(0.05)
 
+    @property
+    def busy(self) -> int:
+        """How many runs this process is driving."""
+        return len(self._bells)
+
+    def colleagues(self) -> int:
+        """How many workers are known to be taking runs, this one included."""
+        return int(self._serving)
+
     def close(self) -> None:
         """Stop all work. Runs carry on from their checkpoints at the next start."""
         self._closing.set()
@@ -83,16 +101,36 @@ class Worker:
                 self._saver.conn.close()
             self._sandbox = self._saver = None
 
-    def services(self) -> "Services":
+    def services(self, store: Store | None = None) -> "Services":
         """With the settings as they are now, so that a corrected key needs no restart."""
-        from planexec.engine.driver import open_saver
         from planexec.engine.job import Services
         from planexec.llm import Client
 
+        store = store or self._store
         settings, sandbox = self._settings.reloaded(), self._open_sandbox()
+        return Services(settings, store, sandbox, Client(settings), self._saver_for(store))
+
+    def _saver_for(self, store: Store) -> "BaseCheckpointSaver[str]":
+        from planexec.engine.driver import open_saver
+
         with self._loading:
-            self._saver = self._saver or open_saver(self._store)
-            return Services(settings, self._store, sandbox, Client(settings), self._saver)
+            self._saver = self._saver or open_saver(store)
+            return self._saver
+
+    def _start(self, watch: Callable[[], None]) -> None:
+        log.info("Worker started, for %d runs at a time", self.limit)
+        for work in (watch, self._keep_house):
+            threading.Thread(target=work, name="worker", daemon=True).start()
+
+    def _keep_house(self) -> None:
+        """Complete any deletion that a crash cut short, and drop old copies of remote files."""
+        from planexec.store.erasing import finish_deletions
+
+        while not self._closing.is_set():
+            with suppress(Refused, StorageError), storage_errors():
+                finish_deletions(self._store)
+                self._store.artifacts.shelf.tidy()
+            self._closing.wait(HOUSEKEEPING_SECONDS)
 
     def _open_sandbox(self) -> "Sandbox":
         from planexec.sandbox import Limits, Sandbox
@@ -123,24 +161,34 @@ class Worker:
             except Timeout:
                 return False
         with owning:
-            if not self._saver:
-                with suppress(Refused):
-                    self._warm_for(run_id)
-            from planexec.engine.driver import drive, explain
+            bell = threading.Event()
+            return self._own(run_id, self._store, bell, self._closing, DRIVE_POLL_SECONDS)
 
+    def _own(
+        self, run_id: str, store: Store, bell: threading.Event, stop: threading.Event, poll: float
+    ) -> bool:
+        """Drive a run that no other worker can take meanwhile. False if told to stop first."""
+        if not self._sandbox:
+            with suppress(Refused):
+                self._warm_for(run_id)
+        from planexec.engine.driver import drive, explain
+
+        with self._idle:
+            if stop.is_set():
+                return False
+            self._bells[run_id] = bell
+        try:
+            drive(self.services(store), run_id, bell, stop, poll)
+        except Outage:
+            raise
+        except Exception as error:
+            with store.write(run_id) as ledger:
+                records.settle(ledger, explain(error, run_id))
+        finally:
             with self._idle:
-                if self._closing.is_set():
-                    return False
-                bell = self._bells[run_id] = threading.Event()
-            try:
-                drive(self.services(), run_id, bell, self._closing)
-            except Exception as error:
-                with self._store.write(run_id) as ledger:
-                    records.settle(ledger, explain(error))
-            finally:
-                with self._idle:
+                if self._bells.get(run_id) is bell:
                     del self._bells[run_id]
-                    self._idle.notify_all()
+                self._idle.notify_all()
         self.trouble.pop(run_id, None)
         return True
 
@@ -149,7 +197,10 @@ class Worker:
             try:
                 while self._drive(run_id) and self._is_due(run_id) and not self._closing.is_set():
                     continue
+            except Refused:
+                log.info("Run deleted", extra={"run": run_id})
             except StorageError as error:
+                log.warning("%s", error, extra={"run": run_id})
                 self.trouble[run_id] = str(error)
                 self._closing.wait(RETRY_SECONDS)
             finally:
@@ -157,7 +208,7 @@ class Worker:
                     del self._threads[run_id]
 
         with self._starting:
-            full = len(self._threads) >= RUNS_AT_ONCE
+            full = len(self._threads) >= self.limit
             if run_id not in self._threads and not full and not self._closing.is_set():
                 self._threads[run_id] = threading.Thread(target=work, name=run_id, daemon=True)
                 self._threads[run_id].start()

@@ -2,36 +2,53 @@
 
 import getpass
 import logging
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from logging.handlers import RotatingFileHandler
 
 from planexec.engine.worker import Worker
+from planexec.errors import StorageError
+from planexec.runs import logs
 from planexec.settings import Settings
-from planexec.store import Store
+from planexec.store import Store, open_store
+from planexec.store.holds import release_holds
 
 LOG_BYTES = 5_000_000
 
 
 class Workspace:
     def __init__(self, settings: Settings) -> None:
+        self.store = open_store(settings)
+        kind = Worker
+        if self.store.shared:
+            from planexec.engine.server_worker import ServerWorker
+
+            kind, settings = ServerWorker, replace(settings, saved={}, keeper=self.store.saved)
         self._settings = settings
-        self.store = Store(settings.home)
-        self.worker = Worker(settings, self.store)
-        self._log = RotatingFileHandler(
-            settings.home / "planexec.log", "a", LOG_BYTES, 1, "utf-8", delay=True
-        )
-        self._log.setFormatter(logging.Formatter("%(asctime)s %(threadName)s %(message)s"))
-        logging.getLogger("planexec").addHandler(self._log)
+        self.worker = kind(settings, self.store)
+        self._logs: list[logging.Handler] = []
+        path = settings.home / "planexec.log"
+        self._log_to(RotatingFileHandler(path, "a", LOG_BYTES, 1, "utf-8", delay=True))
 
     @property
     def settings(self) -> Settings:
         return self._settings.reloaded()
 
+    def log_to_terminal(self) -> None:
+        """For a service, whose standard error is collected."""
+        self._log_to(logging.StreamHandler())
+
     def close(self) -> None:
         self.worker.close()
+        with suppress(StorageError):
+            release_holds(self.store)
         self.store.close()
-        logging.getLogger("planexec").removeHandler(self._log)
-        self._log.close()
+        for handler in self._logs:
+            logs.detach(handler)
+
+    def _log_to(self, handler: logging.Handler) -> None:
+        logs.attach(handler, self._settings)
+        self._logs.append(handler)
 
 
 @dataclass(frozen=True)

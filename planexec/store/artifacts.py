@@ -1,40 +1,70 @@
 """Files and tables, each stored once under the hash of its content."""
 
 import hashlib
-import os
-import uuid
-from collections.abc import Iterator
-from contextlib import contextmanager
+import shutil
+from collections.abc import Callable, Iterable
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, BinaryIO
+
+from planexec.errors import Refused
+from planexec.settings import Settings
+from planexec.store.outages import storage_errors, team_extra
+from planexec.store.shelves import Folder
 
 if TYPE_CHECKING:
     import pyarrow as pa
 
+ARTIFACTS = "PLANEXEC_ARTIFACTS"
 CHUNK_BYTES = 1 << 20
 
 
 class Artifacts:
-    """pyarrow is loaded on first use: listing runs does not need it."""
+    """pyarrow and the S3 client are loaded on first use: listing runs needs neither."""
 
-    def __init__(self, home: Path) -> None:
-        self._files = home / "files"
-        self._tables = home / "tables"
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
+        self.address = settings.outside.get(ARTIFACTS) or str(settings.home)
+        self.folder: Path | None = None
+        """What holds `files/` and `tables/`, unless S3 does."""
+        if "://" not in self.address:
+            self.folder = Path(self.address).expanduser().resolve()
+            # Making it would hide a share that is not mounted.
+            if self.folder != settings.home.resolve() and not self.folder.is_dir():
+                raise Refused(f"{ARTIFACTS}: there is no folder {self.folder}. Make or mount it.")
+        elif not self.address.startswith("s3://") or "@" in self.address:
+            raise Refused(f"Set {ARTIFACTS} to a folder, or to an address like s3://bucket/path.")
+
+    @cached_property
+    def shelf(self) -> Folder:
+        if self.folder:
+            return Folder(self.folder)
+        with team_extra(ARTIFACTS):
+            from planexec.store.bucket import Bucket
+        return Bucket(self.address, self._settings)
 
     def file(self, sha256: str) -> Path:
-        return self._files / sha256
+        return self.shelf.local(_file(sha256))
 
     def table(self, content: str) -> Path:
-        return self._tables / f"{content}.parquet"
+        return self.shelf.local(_table(content))
+
+    def remove_file(self, sha256: str) -> None:
+        with storage_errors():
+            self.shelf.remove(_file(sha256))
+
+    def remove_table(self, content: str) -> None:
+        with storage_errors():
+            self.shelf.remove(_table(content))
 
     def put_file(self, stream: BinaryIO) -> str:
         sha256 = hashlib.sha256()
-        with _partial(self._files) as partial:
-            with partial.open("wb") as copy:
+        with self.shelf.partial("files") as new:
+            with new.open("wb") as copy:
                 while chunk := stream.read(CHUNK_BYTES):
                     sha256.update(chunk)
                     copy.write(chunk)
-            _publish(partial, self.file(sha256.hexdigest()))
+            self.shelf.publish(new, _file(sha256.hexdigest()))
         return sha256.hexdigest()
 
     def put_table(self, table: "pa.Table") -> str:
@@ -42,13 +72,27 @@ class Artifacts:
 
         from planexec.store.content import content_hash
 
+        def write(path: Path) -> None:
+            text = [field.name for field in table.schema if field.type == "string"]
+            pq.write_table(table, path, use_dictionary=text, row_group_size=1 << 17)
+
         content = content_hash(table)
-        if not self.table(content).exists():
-            with _partial(self._tables) as partial:
-                text = [field.name for field in table.schema if field.type == "string"]
-                pq.write_table(table, partial, use_dictionary=text, row_group_size=1 << 17)
-                _publish(partial, self.table(content))
+        self.put(_table(content), write)
         return content
+
+    def put(self, name: str, write: Callable[[Path], object]) -> bool:
+        """Have `write` make the file of this name, unless it is there. True if it was not."""
+        if self.shelf.has(name):
+            return False
+        with self.shelf.partial(name.partition("/")[0]) as new:
+            write(new)
+            self.shelf.publish(new, name)
+        return True
+
+    def take_from(self, home: Path, names: Iterable[str]) -> int:
+        """Copy these in from another home, and count those that were new."""
+        with storage_errors():
+            return sum(self.put(name, partial(shutil.copyfile, home / name)) for name in names)
 
     def rows(self, content: str, count: int, start: int = 0) -> "pa.Table":
         """Part of a table, without loading the rest."""
@@ -68,19 +112,9 @@ class Artifacts:
             return pa.Table.from_batches(first, file.schema_arrow).slice(start, count)
 
 
-@contextmanager
-def _partial(folder: Path) -> Iterator[Path]:
-    folder.mkdir(exist_ok=True)
-    partial = folder / f"{uuid.uuid4().hex}.partial"
-    try:
-        yield partial
-    finally:
-        partial.unlink(missing_ok=True)
+def _file(sha256: str) -> str:
+    return f"files/{sha256}"
 
 
-def _publish(partial: Path, path: Path) -> None:
-    """Make a file appear whole or not at all, and on disk before the database names it."""
-    if not path.exists():
-        with partial.open("r+b") as written:
-            os.fsync(written.fileno())
-        partial.replace(path)
+def _table(content: str) -> str:
+    return f"tables/{content}.parquet"

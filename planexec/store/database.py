@@ -1,53 +1,48 @@
 """Connections, transactions and migrations."""
 
+import glob
 import sqlite3
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, closing, contextmanager
 from pathlib import Path
 from typing import Any
 
 from filelock import FileLock
 from sqlalchemy import URL, Connection, create_engine, event, inspect, text
-from sqlalchemy.exc import DBAPIError
 from sqlalchemy.orm import Session
 
-from planexec.errors import Refused, StorageError
+from planexec.errors import Refused
 from planexec.plan.hashing import canonical
+from planexec.settings import Keeper, Settings
 from planexec.store.artifacts import Artifacts
 from planexec.store.ledger import SYSTEM, Ledger
+from planexec.store.outages import storage_errors
 
 BUSY_SECONDS = 10
+DATABASE_FILE, CHECKPOINTS_FILE = "planexec.db", "checkpoints.db"
 MIGRATIONS = Path(__file__).with_name("migrations")
-
-
-@contextmanager
-def storage_errors() -> Iterator[None]:
-    """Turn a full disk, a locked database and the like into `StorageError`."""
-    try:
-        yield
-    except (DBAPIError, sqlite3.Error, OSError) as error:
-        cause = error.orig if isinstance(error, DBAPIError) else error
-        if isinstance(cause, sqlite3.IntegrityError | sqlite3.ProgrammingError):
-            raise
-        if "locked" in str(cause):
-            problem = "The database is locked by another program. Close that program"
-        else:
-            problem = (
-                f"planexec's data folder cannot be used ({cause}). Free some disk space or fix "
-                "its permissions"
-            )
-        raise StorageError(f"{problem}, then resume. Finished work is kept.") from error
+_migrating = threading.Lock()
 
 
 class Store:
     """Everything kept in one home. Safe to share between threads and processes."""
 
-    def __init__(self, home: Path) -> None:
+    shared = False
+    """Whether the database is a server that other machines use too."""
+    saved: Keeper | None = None
+    """On a server, it also holds what the settings page saved."""
+
+    def __init__(self, home: Path, artifacts: Artifacts | None = None) -> None:
         self.home = home
-        self.artifacts = Artifacts(home)
+        self.artifacts = artifacts or Artifacts(Settings(home, {}, {}))
+        with storage_errors():
+            home.mkdir(mode=0o700, parents=True, exist_ok=True)
+            self._open()
+
+    def _open(self) -> None:
         self._engine = create_engine(
-            URL.create("sqlite", database=str(home / "planexec.db")),
+            URL.create("sqlite", database=str(self.home / DATABASE_FILE)),
             connect_args={"timeout": BUSY_SECONDS, "isolation_level": None},
             json_serializer=canonical,
             max_overflow=-1,
@@ -58,10 +53,8 @@ class Store:
         self._writer = self._engine.execution_options(writing=True)
         # SQLite makes a waiting writer sleep and poll; within a process, a lock hands over at once.
         self._turn = threading.Lock()
-        with storage_errors():
-            home.mkdir(mode=0o700, parents=True, exist_ok=True)
-            with self.lock("schema"):
-                self._migrate()
+        with self.lock("schema"):
+            self._migrate()
 
     def lock(self, name: str) -> FileLock:
         """A lock between processes that the system releases if its holder dies."""
@@ -92,38 +85,65 @@ class Store:
 
     @contextmanager
     def write(self, run_id: str, actor: str = SYSTEM) -> Iterator[Ledger]:
-        with self.writing() as session:
+        with self._writing_one_run() as session:
             ledger = Ledger(session, run_id, actor)
             yield ledger
             ledger.run.version += 1
 
+    def remove_checkpoints(self, run_id: str) -> None:
+        """Call it outside any transaction, once nothing drives the run."""
+        if not (path := self.home / CHECKPOINTS_FILE).exists():
+            return
+        with storage_errors(), closing(sqlite3.connect(path, BUSY_SECONDS)) as connection:
+            connection.execute("PRAGMA secure_delete = ON")
+            tables = {name for (name,) in connection.execute("SELECT name FROM sqlite_master")}
+            with connection:
+                for table in tables & {"checkpoints", "writes"}:
+                    query = f"DELETE FROM {table} WHERE thread_id GLOB ?"
+                    connection.execute(query, (f"{glob.escape(run_id)}/*",))
+
+    def check_files(self) -> None:
+        """Raise unless the artifacts can be reached."""
+        with storage_errors():
+            self.artifacts.shelf.has("files/any")
+            self.artifacts.shelf.root.stat()
+
     def close(self) -> None:
         self._engine.dispose()
 
-    def _migrate(self) -> None:
+    def _writing_one_run(self) -> AbstractContextManager[Session]:
+        return self.writing()
+
+    def _is_current(self) -> bool:
         known = sorted(
             path.name.partition("_")[0] for path in MIGRATIONS.glob("versions/[0-9]*.py")
         )
         with self._engine.connect() as connection:
             started = inspect(connection).has_table("alembic_version")
             version = started and connection.scalar(text("SELECT version_num FROM alembic_version"))
-        if version == known[-1]:
-            return
         if version and version not in known:
-            raise Refused(f"The data in {self.home} is from a newer planexec. Upgrade to open it.")
+            where = "the database" if self.shared else self.home
+            raise Refused(f"The data in {where} is from a newer planexec. Upgrade to open it.")
+        return bool(version == known[-1])
+
+    def _migrate(self) -> None:
+        if self._is_current():
+            return
         # Alembic is slow to import, and is needed only once after an install or upgrade.
         from alembic import command, config
 
         options = config.Config()
         options.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
-        with self._writer.begin() as connection:
+        # Alembic keeps the migration under way in a global.
+        with _migrating, self._writer.begin() as connection:
             options.attributes["connection"] = connection
             command.upgrade(options, "head")
 
 
 def _configure(connection: sqlite3.Connection, _: Any) -> None:
     connection.executescript(
-        "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON"
+        "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON;"
+        "PRAGMA secure_delete = ON"
     )
 
 

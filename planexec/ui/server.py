@@ -9,13 +9,15 @@ from urllib.parse import urlsplit
 import streamlit as st
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.middleware import Middleware
-from starlette.responses import PlainTextResponse
+from starlette.requests import Request
+from starlette.responses import JSONResponse, PlainTextResponse
+from starlette.routing import Route
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from starlette.websockets import WebSocketClose
 
 from planexec import runs
 from planexec.errors import Refused, StorageError
-from planexec.runs import models
+from planexec.runs import health, models
 from planexec.settings import Settings
 
 LOOPBACK = ("localhost", "127.0.0.1", "::1")
@@ -36,10 +38,12 @@ async def lifespan(_: object) -> AsyncIterator[None]:
         )
     try:
         opened = workspace()
+        if opened.store.shared:
+            opened.log_to_terminal()
+        models.start_local_model(opened.settings)
+        opened.worker.serve()
     except (Refused, StorageError) as error:
         raise SystemExit(str(error)) from None
-    models.start_local_model(opened.settings)
-    opened.worker.serve()
     threading.Thread(target=opened.worker.warm, daemon=True).start()
     try:
         yield
@@ -75,4 +79,10 @@ def _is_own(headers: Headers) -> bool:
         return False
 
 
+def _health(_: Request) -> JSONResponse:
+    status, found = health.check(workspace())
+    return JSONResponse(found, status)
+
+
 MIDDLEWARE = [Middleware(OwnPagesOnly)]
+ROUTES = [Route(health.PATH, _health)]

@@ -2,6 +2,7 @@
 
 import copy
 import threading
+from contextlib import closing, contextmanager
 
 import pytest
 
@@ -9,13 +10,29 @@ from tests.harness import Analyst, environment, sql
 from tests.model_server import ModelServer
 
 
-@pytest.fixture(scope="session")
-def shared(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("shared")
+@contextmanager
+def _shared(folder, variables):
     with ModelServer(None) as server:
-        first = Analyst(folder, environment(folder / "home", server.url))
-        yield first, server
-        first.close()
+        variables = environment(folder / "home", server.url, **variables)
+        with closing(Analyst(folder, variables)) as first:
+            yield first, server
+
+
+@pytest.fixture(scope="session")
+def shared_sqlite(tmp_path_factory):
+    with _shared(tmp_path_factory.mktemp("shared"), {}) as made:
+        yield made
+
+
+@pytest.fixture(scope="session")
+def shared_postgresql(tmp_path_factory, postgres):
+    with _shared(tmp_path_factory.mktemp("shared"), postgres.database()) as made:
+        yield made
+
+
+@pytest.fixture
+def shared(backend, request):
+    return request.getfixturevalue(f"shared_{backend}")
 
 
 @pytest.fixture

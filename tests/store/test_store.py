@@ -1,5 +1,4 @@
 import io
-import sqlite3
 from contextlib import closing
 from datetime import date
 from itertools import pairwise
@@ -10,16 +9,25 @@ import pyarrow.parquet as pq
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
+from sqlalchemy import text
 
 from planexec.errors import Refused
-from planexec.store import Store, first_break
+from planexec.settings import Settings
+from planexec.store import first_break, open_store
 from planexec.store.content import content_hash
 from planexec.store.rows import Event, Row, Run
 
+SERVER_TABLES = ("procrastinate_", "checkpoint", "serving_workers", "saved_settings")
+
 
 @pytest.fixture
-def store(tmp_path):
-    with closing(Store(tmp_path)) as made:
+def settings(tmp_path, database_settings):
+    return Settings(tmp_path, database_settings, {})
+
+
+@pytest.fixture
+def store(settings):
+    with closing(open_store(settings)) as made:
         with made.writing() as session:
             session.add(Run(id="r", owner="ann", task=""))
         with made.write("r", "ann") as ledger:
@@ -29,8 +37,9 @@ def store(tmp_path):
 
 
 def tamper(store, script):
-    with closing(sqlite3.connect(store.home / "planexec.db")) as connection:
-        connection.executescript(script)
+    with store.writing() as session:
+        for statement in filter(None, script.split(";")):
+            session.execute(text(statement))
 
 
 @pytest.mark.parametrize(
@@ -62,15 +71,18 @@ def test_a_write_that_fails_leaves_nothing(store):
 
 
 def test_the_migrations_build_exactly_the_defined_tables(store):
+    def ours(name, kind, _):
+        return kind != "table" or not name.startswith(SERVER_TABLES)
+
     with store.reading() as session:
-        context = MigrationContext.configure(session.connection())
+        context = MigrationContext.configure(session.connection(), opts={"include_name": ours})
         assert compare_metadata(context, Row.metadata) == []
 
 
-def test_a_newer_database_is_refused(store):
+def test_a_newer_database_is_refused(store, settings):
     tamper(store, "UPDATE alembic_version SET version_num = '9999'")
     with pytest.raises(Refused, match="newer planexec"):
-        Store(store.home)
+        open_store(settings)
 
 
 def test_a_content_hash_ignores_chunks_and_the_file_format():
