@@ -9,6 +9,7 @@ from planexec.exports.record import Record
 from planexec.exports.replay import Fields, Replay
 from planexec.plan.document import Document, walk
 from planexec.plan.hashing import digest
+from planexec.plan.model import Plan
 from planexec.store.ledger import SEALED, as_stored, seal, seal_name
 from planexec.store.rows import (
     Attempt,
@@ -70,8 +71,8 @@ def disagreements(record: Record, told: Replay) -> Iterator[str]:
                 yield f"{_capital(name)} was removed."
         for key in rows.keys() - told.rows[table].keys():
             yield f"{_capital(NAMES[table].format(key))} was added: no event tells of it."
-    yield from _run(record, told)
     yield from _decisions(record, told)
+    yield from _run(record, told)
     yield from _seals(record, told)
 
 
@@ -155,9 +156,32 @@ def _run(record: Record, told: Replay) -> Iterator[str]:
     inputs = _inputs(record, {name: given["source"] for name, given in run.inputs.items()})
     held = _fields(run, inputs=inputs, reply=run.reply and digest(as_stored(run.reply)))
     yield from _compare("the run", told.run | ({"goal": plan.goal} if plan else {}), held)
-    reported = any(r.key == run.report for r in record.all(Report)) or run.reply
-    if (run.status == "done" and not reported) or (run.status == "cancelled" and not run.cancelled):
+    asking = any(gate.state == "open" for gate in record.all(Gate))
+    possible = {
+        "running": True,
+        "waiting": asking,
+        "paused": run.paused,
+        "cancelled": run.cancelled,
+        "failed": run.error,
+        "done": not asking and (_is_reported(record, plan) if plan else run.reply),
+    }
+    if not possible[run.status] or run.error not in told.errors:
         yield "The run was altered: the events disagree about its status."
+
+
+def _is_reported(record: Record, plan: Plan) -> bool:
+    """The report rests on each step's latest work, and what it lacks was skipped."""
+    reports = [report for report in record.all(Report) if report.key == record.run.report]
+    if not reports:
+        return False
+    used = reports[0].results
+    tracks = {(track.step, track.key): track.generation for track in record.all(Track)}
+    results = (result for result in record.all(Result) if used.get(result.step) == result.id)
+    lacking = plan.by_id.keys() - used.keys()
+    skipped = {track.step for track in record.all(Track) if track.skipped}
+    return all(r.generation == tracks.get((r.step, r.key), 0) for r in results) and all(
+        name in skipped or not lacking.isdisjoint(plan.by_id[name].needs) for name in lacking
+    )
 
 
 def _decisions(record: Record, told: Replay) -> Iterator[str]:

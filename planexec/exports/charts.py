@@ -28,7 +28,7 @@ def picture(code: str, rows: list[dict[str, Any]]) -> bytes:
         "title": {"anchor": "start", "fontSize": 14, "offset": 12, "limit": WIDTH},
         "axis": {"labelFontSize": 11, "titleFontWeight": "normal", "gridColor": "#e6e8eb"},
     }
-    chart |= {"width": WIDTH, "height": chart["height"] - 100}
+    chart |= {"width": WIDTH, "height": chart["height"] - 120}
     return vl_convert.vegalite_to_png(_printable(chart), scale=SCALE, allowed_base_urls=[])
 
 

@@ -15,6 +15,8 @@ MARK = "unverified"
 """The `figure` of a span that marks the one before it."""
 WARNING = "warning"
 """The `title` of a quote that must stand out."""
+SHORT_ROWS = 14
+"""A table with fewer is kept on one page."""
 KINDS = {
     "sql": "Query",
     "python": "Python",
@@ -54,21 +56,26 @@ def approval(handout: Handout) -> str:
 
 
 def moment(seconds: float) -> str:
-    return datetime.fromtimestamp(seconds).astimezone().strftime("%Y-%m-%d %H:%M UTC%z")
+    local = datetime.fromtimestamp(seconds).astimezone().isoformat(" ", "minutes")
+    return f"{local[:16]} UTC{local[16:].removeprefix('+00:00')}"
 
 
-def whole_report(handout: Handout, raw_data: str = REPORT_DATA) -> list[Block]:
-    return [*report(handout), *workings(handout), *provenance(handout, raw_data)]
+def whole_report(handout: Handout) -> list[Block]:
+    return [*report(handout), *workings(handout), *provenance(handout, REPORT_DATA)]
 
 
 def report(handout: Handout) -> list[Block]:
     """Warnings first, then the report, what it cites, and its lesser limits."""
     say, document = handout.say, handout.document or Document()
     blocks = warnings(handout)
-    unverified = {figure.id for figure in document.figures if figure.source == "unverified"}
+    unverified = _unverified(document)
     for block in document.blocks:
         drawn = _marked(handout, block, unverified)
         blocks += [drawn, *_take_charts(drawn)]
+    # A chart's numbers are listed after the report, unless one of them carries a mark.
+    for chart in (block for block in blocks if block.kind == "chart"):
+        if MARK not in chart.figure_ids():
+            chart.cells, chart.note = [], ""
     blocks += _evidence(handout, document)
     if lesser := [_limit(handout, limit) for limit in handout.limits if not limit.serious]:
         blocks += [heading(say("Limits")), bullets(lesser)]
@@ -94,6 +101,9 @@ def workings(handout: Handout) -> Iterator[Block]:
     if figures:
         yield heading(say("Where the figures come from"))
         yield table((say("Figure"), say("Source")), figures)
+    for chart in (block for block in walk(document.blocks) if block.kind == "chart"):
+        yield heading(say("Data in the chart “{}”", chart.title))
+        yield _marked(handout, chart, _unverified(document)).model_copy(update={"kind": "table"})
     if handout.steps:
         yield heading(say("How it was worked out"))
         header = say("Step"), say("Kind"), say("Rows"), say("Checks")
@@ -151,6 +161,10 @@ def table(
         [[Span(text=" ".join(printable(cell).split()))] for cell in row] for row in (header, *rows)
     ]
     return Block(kind="table", cells=cells, numeric=[n in numeric for n in range(len(header))])
+
+
+def _unverified(document: Document) -> set[str]:
+    return {figure.id for figure in document.figures if figure.source == "unverified"}
 
 
 def _warnings(handout: Handout) -> Iterator[Caveat]:
@@ -231,12 +245,11 @@ def _steps(handout: Handout) -> Iterator[tuple[str, ...]]:
         if result := handout.results.get(step.id):
             counts = ("{} passed", passed[result.id]), ("{} overridden", overridden[result.id])
             rows = f"{result.row_count:,}"
-            checks = ", ".join(say(words, count) for words, count in counts if count)
+            checks = say(", ").join(say(words, count) for words, count in counts if count)
         yield step.label, say(KINDS[step.kind]), rows, checks
 
 
 def stamp(handout: Handout) -> str:
-    """What every export carries, as comment lines for a recipe."""
-    raw_data = handout.say("Raw data in this export: no tables. Code can quote values.")
-    lines = (byline(handout), f"{handout.say('Head of the record')} {handout.run.head}", raw_data)
+    """As comment lines for a recipe, which says itself what data it holds."""
+    lines = (byline(handout), f"{handout.say('Head of the record')} {handout.run.head}")
     return "".join(f"# {' '.join(printable(line).split())}\n" for line in lines)

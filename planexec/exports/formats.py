@@ -24,7 +24,11 @@ FORMATS = {
         "Every row of the input tables used, and stored results of model, search and tool steps.",
         "results",
     ),
-    ".yaml": Format("Recipe", "No tables. The plan, its code and checks.", "finished plan"),
+    ".yaml": Format(
+        "Recipe",
+        "Column names, date ranges and the report's figures, with the plan.",
+        "finished plan",
+    ),
     ".zip": Format(
         "Whole record",
         "Everything: your files, every result, and every prompt and reply.",

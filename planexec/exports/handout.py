@@ -18,6 +18,7 @@ class Caveat(NamedTuple):
     heading: str
     text: str
     serious: bool
+    """It goes above the report."""
 
 
 @dataclass(frozen=True)

@@ -31,6 +31,7 @@ class Replay:
         self.seals: dict[str, str] = {}
         self.overrides: Counter[tuple[str, ...]] = Counter()
         self.resets: Counter[str | None] = Counter()
+        self.errors = {""}
         self.skips: set[tuple[str | None, str]] = set()
         for event in events:
             self.seals |= event.data.get("seals", {})
@@ -58,6 +59,9 @@ class Replay:
 
     def on_run_cancelled(self, event: Event, data: Fields) -> None:
         self.run |= {"cancelled": True, "paused": False}
+
+    def on_run_failed(self, event: Event, data: Fields) -> None:
+        self.errors.add(data["error"])
 
     def on_run_reopened(self, event: Event, data: Fields) -> None:
         self.run["cancelled"] = False
@@ -181,6 +185,12 @@ class Replay:
         self.run["tokens"] += tokens
         if data["cost"] is not None:
             self.run["cost"] = (self.run["cost"] or 0) + data["cost"]
+
+    def on_report_change_asked(self, event: Event, data: Fields) -> None:
+        self.run["report_wishes"] = [*self.run["report_wishes"], data["text"]]
+
+    def on_report_restored(self, event: Event, data: Fields) -> None:
+        self.run["report_wishes"] = data["wishes"]
 
     def on_report_made(self, event: Event, data: Fields) -> None:
         self.run |= {"previous_report": self.run["report"], "report": data["report"]}

@@ -47,7 +47,8 @@ class Book:
         stem = " ".join(re.sub(r"[\[\]:*?/\\'\x00-\x1f\ufffe-\U0010ffff]", " ", title).split())
         for number in count(1):
             ending = f" ({number})" if number > 1 or not stem else ""
-            name = (stem[: NAME_LETTERS - len(ending)].rstrip() + ending).strip()
+            room = NAME_LETTERS - len(ending)
+            name = ((stem if len(stem) <= room else stem[: room - 1] + "…") + ending).strip()
             if name.lower() not in self._names:
                 break
         self._names.add(name.lower())
@@ -100,10 +101,14 @@ class Book:
             values = [value for value in values if value is not None]
             pattern = _pattern(name, values)
             shown = (f"{v:,.2f}" if isinstance(v, float) else str(v)[:60] + "  " for v in values)
-            width = max(letters(name[:60]) + 3, 9, *map(letters, shown))
+            width = max(letters(name[:60]) + 5, 9, *map(letters, shown))
             sheet.set_column(column, column, min(60, width + 2))
             styles.append(self.style(num_format=pattern))
-            header = self.style(quote_prefix=True, **self.HEADER)
+            # The indent keeps the name clear of the filter's button.
+            side = (
+                {} if all(isinstance(v, str) for v in values) else {"align": "right", "indent": 2}
+            )
+            header = self.style(quote_prefix=True, **side, **self.HEADER)
             self.text(sheet, 0, column, self._fitted(sheet, 0, column, name, notes), header)
         sheet.freeze_panes(1, 0)
         sheet.repeat_rows(0)

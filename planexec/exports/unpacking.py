@@ -23,8 +23,7 @@ MANIFEST, RECORD = "manifest.json", "record.json"
 PAGES = ("index.html", "report.html")
 MEMBER = re.compile(r"files/([0-9a-f]{64})(\.[A-Za-z0-9]{1,8})?|tables/[0-9a-f]{64}\.parquet")
 MB = 2**20
-MOST_MEMBERS = 100_000
-MOST_DIRECTORY_BYTES = 200 * MOST_MEMBERS
+MOST_DIRECTORY_BYTES = 20 * MB
 MOST_BYTES = {MANIFEST: MB, RECORD: 512 * MB}
 MOST_TABLE_BYTES = 8192 * MB
 BROKEN_ZIP = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, UnicodeError)
@@ -51,7 +50,7 @@ def verify_bundle(stream: IO[bytes], head: str = "") -> Verification:
         # zipfile builds an object for each entry before any could be counted.
         end = zipfile._EndRecData(stream)  # type: ignore[attr-defined]
         if end and end[zipfile._ECD_SIZE] > MOST_DIRECTORY_BYTES:  # type: ignore[attr-defined]
-            raise _malformed(f"it lists over {MOST_MEMBERS:,} files")
+            raise _malformed("it lists far too many files")
         size = stream.seek(0, 2)
         with zipfile.ZipFile(stream) as archive:
             return _Bundle(archive, size).verify(head)

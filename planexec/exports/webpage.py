@@ -7,7 +7,7 @@ from importlib.resources import files
 from typing import IO
 
 from planexec.exports import charts
-from planexec.exports.composing import MARK, WARNING, byline, printable, whole_report
+from planexec.exports.composing import MARK, SHORT_ROWS, WARNING, byline, printable, whole_report
 from planexec.exports.handout import Handout
 from planexec.plan.document import Block, Span
 
@@ -57,7 +57,7 @@ def _block(block: Block) -> str:
         case "chart":
             png = b64encode(charts.picture(block.spec, block.data)).decode()
             image = f'<img alt="{escape(block.title)}" src="data:image/png;base64,{png}">'
-            return image + _table(block)
+            return image + (_table(block) if block.cells else "")
         case kind:
             return f"<{TAGS[kind]}>{inner}</{TAGS[kind]}>"
 
@@ -71,8 +71,11 @@ def _table(block: Block) -> str:
     head = "".join(row(cells, "th") for cells in block.cells[:1])
     body = "".join(row(cells, "td") for cells in block.cells[1:])
     note = f"<figcaption>{escape(block.note)}</figcaption>" * bool(block.note)
-    wide = ' class="wide"' * (len(block.numeric) > WIDE_COLUMNS)
-    return f"<figure{wide}><table><thead>{head}</thead><tbody>{body}</tbody></table>{note}</figure>"
+    kind = (
+        "wide" if len(block.numeric) > WIDE_COLUMNS else "short" * (len(block.cells) < SHORT_ROWS)
+    )
+    table = f"<table><thead>{head}</thead><tbody>{body}</tbody></table>"
+    return f'<figure class="{kind}">{table}{note}</figure>'
 
 
 def _spans(spans: Sequence[Span]) -> str:

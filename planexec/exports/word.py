@@ -13,13 +13,13 @@ from docx.oxml.ns import qn
 from docx.shared import Mm, Pt, RGBColor
 
 from planexec.exports import charts
-from planexec.exports.composing import MARK, WARNING, byline, printable, whole_report
+from planexec.exports.composing import MARK, SHORT_ROWS, WARNING, byline, printable, whole_report
 from planexec.exports.handout import Handout
 from planexec.plan.document import Block, Span
 
 WIDTH_MM, TALLEST_MM = 170, 220
 INK, QUIET = RGBColor(0x1C, 0x21, 0x28), RGBColor(0x59, 0x63, 0x6E)
-SIZES = {"Normal": 10.5, "Title": 20, "Heading 1": 13, "Heading 2": 11.5, "Caption": 9}
+SIZES = {"Normal": 10.5, "Title": 18, "Heading 1": 13, "Heading 2": 11.5, "Caption": 9}
 
 
 def write(handout: Handout, out: IO[bytes]) -> None:
@@ -54,6 +54,7 @@ def _style(file: Any) -> None:
         fonts.set(qn("w:eastAsia"), "Microsoft YaHei")
     file.styles["Caption"].font.bold = False
     file.styles["Normal"].paragraph_format.space_after = Pt(7)
+    file.styles["Caption"].paragraph_format.space_after = Pt(12)
     file.styles["Title"].paragraph_format.space_after = Pt(6)
     for name in ("Heading 1", "Heading 2"):
         file.styles[name].paragraph_format.space_before = Pt(14)
@@ -81,7 +82,8 @@ def _blocks(file: Any, blocks: Iterable[Block], depth: int = 0, style: str = "No
                 _blocks(file, block.children, depth + 1, "Quote")
             case "chart":
                 _chart(file, block)
-                _table(file, block)
+                if block.cells:
+                    _table(file, block)
             case "table":
                 _table(file, block)
             case "rule":
@@ -118,7 +120,7 @@ def _table(file: Any, block: Block) -> None:
     table._tbl.tblPr.find(qn("w:tblLayout")).addprevious(borders)
     for side in ("bottom", "insideH"):
         _child(borders, side, val="single", sz="4", color="D5DAE0")
-    letters = [min(40, max(map(_letters, cells))) + 3 for cells in zip(*block.cells, strict=False)]
+    letters = [min(70, max(map(_letters, cells))) + 3 for cells in zip(*block.cells, strict=False)]
     size = max(6.0, min(9.5, 9.5 * 95 / sum(letters))) if columns > 4 else 9.5
     whole = min(WIDTH_MM, max(110, 2 * sum(letters)))
     widths = [Mm(whole * count / sum(letters)) for count in letters]
@@ -129,7 +131,7 @@ def _table(file: Any, block: Block) -> None:
         for cell, spans, right, width in zip(row.cells, cells, block.numeric, widths, strict=False):
             cell.width, line = width, cell.paragraphs[0]
             line.paragraph_format.space_before = line.paragraph_format.space_after = Pt(2)
-            line.paragraph_format.keep_with_next = not at or None
+            line.paragraph_format.keep_with_next = not at or len(block.cells) < SHORT_ROWS
             line.alignment = WD_ALIGN_PARAGRAPH.RIGHT if right else None
             for run in _spans(line, spans):
                 run.font.size, run.bold = Pt(size), run.bold or not at

@@ -13,7 +13,7 @@ import xlsxwriter
 from planexec.exports import charts, composing
 from planexec.exports.handout import Handout
 from planexec.exports.sheets import Book, letters
-from planexec.plan.document import Block, Span
+from planexec.plan.document import Block
 
 RAW_DATA = "Every row of every step's result, which can be rows of the input files. No input files."
 MOST_CELLS = 20_000_000
@@ -53,7 +53,7 @@ def _results(handout: Handout, book: Book) -> Iterator[Block]:
             told.append(
                 say("Left out: a workbook holds at most {} cells. The bundle has it.", MOST_CELLS)
             )
-            yield composing.fact(handout, step.label, " ".join(told))
+            yield composing.paragraph(step.label, say(": "), " ".join(told))
             continue
         if step.kind == "think":
             told.append(say("Written by a model. Its figures are unverified."))
@@ -62,9 +62,9 @@ def _results(handout: Handout, book: Book) -> Iterator[Block]:
             if step.kind == "chart":
                 picture = charts.picture(result.code, file.read().to_pylist())
                 _place(sheets[0], 0, len(file.schema_arrow) + 1, picture)
-        label = Span(text=composing.printable(sheets[0].name), styles=("strong",))
-        whole_title = f"{step.label}. " * (sheets[0].name != step.label)
-        yield composing.paragraph(label, say(": "), whole_title + " ".join((*told, *notes)))
+        if sheets[0].name != step.label:
+            told.append(say("On the sheet “{}”.", sheets[0].name))
+        yield composing.paragraph(step.label, say(": "), " ".join((*told, *notes)))
 
 
 def _place(sheet: Any, row: int, column: int, png: bytes) -> int:
@@ -80,6 +80,7 @@ class _Front:
     def __init__(self, book: Book, sheet: Any) -> None:
         self.book, self.sheet, self.row = book, sheet, 0
         sheet.hide_gridlines(2)
+        sheet.ignore_errors({"number_stored_as_text": "A1:XFD1048576"})
         sheet.set_column(0, 30, COLUMN_WIDTH)
 
     def line(self, text: str, **look: Any) -> None:
@@ -103,7 +104,7 @@ class _Front:
                 for at, item in enumerate(block.children):
                     bullet = "• " if block.start is None else f"{block.start + at}. "
                     self.blocks(item.children, bullet, **look)
-            elif block.cells:
+            elif block.kind in ("table", "chart"):
                 self._table(block)
             elif block.children:
                 self.line(block.note, italic=True)
@@ -121,6 +122,7 @@ class _Front:
             for column, (spans, right) in enumerate(zip(cells, block.numeric, strict=False)):
                 style = self.book.style(
                     align="right" if right else "left",
+                    indent=1,
                     quote_prefix=True,
                     text_wrap=True,
                     **({"bottom": 1, "bottom_color": "#D5DAE0"} if at else self.book.HEADER),
@@ -129,4 +131,3 @@ class _Front:
             self.row += 1
         self.line(block.note, italic=True)
         self.row += 1
-        self.sheet.ignore_errors({"number_stored_as_text": "A1:XFD1048576"})

@@ -50,6 +50,27 @@ labels:
   "[not available]": "[无法获取]"
   Written by a model: 由模型撰写
   No rows.: 没有数据行。
+  No result, parameter or part of the task has this value.: 结果、参数和任务中都没有这个数值。
+  It does not match the row named here.: 它与此处提到的行不符。
+  It matches no single result, and the sentence does not name one row of a table.: 它不对应任何单个结果，句中也未指明表中的某一行。
+  It is in no quote from a source, no result and no part of the task.: 引文、结果和任务中都没有它。
+  A model wrote this number; no code computed it.: 这个数字由模型写出，并非代码算得。
+  "A quick answer: nobody approved a plan for it.": 快速回答：无人为其批准计划。
+  Direct reply: 直接回复
+  From the model's own knowledge. No file or source was read.: 来自模型自身知识，未读取任何文件或来源。
+  Not revised: 未修改
+  Pages not searched: 未检索的页面
+  Missing evidence: 缺少的证据
+  Nothing that was found answers the task.: 找到的内容均不能回答该任务。
+  Nothing found: 未找到内容
+  Key claims not checked: 关键论断未经核对
+  Only assumed: 仅为假设
+  No fact supports any of the key claims.: 没有任何事实支持这些关键论断。
+  Strict mode keeps facts from the model.: 严格模式下不向模型提供事实。
+  Sources removed: 已删除的来源
+  The text named sources that are not among the facts. They were taken out.: 文中提到的部分来源不在已收集的事实之列，已被删除。
+  Incomplete search: 搜索不完整
+  Facts left out: 未纳入的事实
   Thin evidence: 证据不足
   Skipped: 已跳过
   Overridden check: 人工放行的检查
@@ -68,7 +89,9 @@ labels:
   : 参与计算的输入表的全部行，以及调用模型、搜索或工具的步骤所保存的结果。它们在笔记本旁的文件夹中。
   ? "Everything: the input files, every table and result, and all that was sent to a model or a search engine, with the replies."
   : 全部内容：输入文件、所有表和结果，以及发给模型或搜索引擎的一切内容及其回复。
-  "Raw data in this export: no tables. Code can quote values.": 本导出不含数据表，但代码中可能引用数值。
+  ", ": "，"
+  "Data in the chart “{}”": "图表“{}”的数据"
+  "On the sheet “{}”.": "见工作表“{}”。"
   Sheets: 工作表
   1 row.: 1 行。
   "{} rows.": "{} 行。"
@@ -106,6 +129,8 @@ finished:
   "“{}”. {} skipped it.{}": "“{}”。{} 跳过了此步骤。{}"
   "“{}”. {} finished the run before it.": "“{}”。{} 在此之前结束了运行。"
   "rows of {} that look imported twice were counted both times": "{} 中疑似重复导入的行均已计入"
+  "No model was at hand to do this: {}": "没有可用的模型来完成：{}"
+  "{} more than the model could be shown. The steps hold them all.": "另有 {} 条未能提供给模型，各步骤的结果中有全部事实。"
   "Parameter {}": "参数 {}"
   "the table read from {}": "从 {} 读取的表"
   "the result of step “{}” (attempt {})": "步骤“{}”的结果（第 {} 次尝试）"

@@ -105,15 +105,16 @@ def _handout(who: Person, run_id: str, ending: str) -> Handout:
         raise Refused(
             f"This run's record does not verify. {problem} Export the whole record instead."
         )
+    limits = shown.limits if shown else []
     return Handout(
         record=record,
         artifacts=artifacts,
         revision=progress.revision,
         sources=progress.sources,
         results=progress.results,
-        document=shown.document if shown else progress.run.reply if progress.replied else None,
-        by_model=shown.by_model if shown else progress.replied,
-        limits=[Caveat(x.heading, x.text, x.serious) for x in (shown.limits if shown else ())],
+        document=shown.document if shown else None,
+        by_model=bool(shown and shown.by_model),
+        limits=[Caveat(x.heading, x.text, x.serious or x.leading) for x in limits],
         problem=problem,
     )
 

@@ -1,10 +1,13 @@
 """Downloading a run, and checking a bundle."""
 
+import secrets
+import threading
 from collections.abc import Callable
 from functools import partial
 from typing import Any
 
 import streamlit as st
+from streamlit import runtime
 
 from planexec import runs
 from planexec.errors import Refused, StorageError
@@ -21,6 +24,8 @@ ICONS = {
     ".zip": "folder_zip",
 }
 POLL_SECONDS = 1
+KEPT_SECONDS = 60
+MIME = "application/octet-stream"
 
 
 def download(
@@ -29,14 +34,26 @@ def download(
     """The one way by which a file leaves through the browser.
 
     `make` runs on the click, outside the session, so it must already know who is asking. The
-    file is then served at an address made from its hash, with no check of who fetches it, until
-    Streamlit next clears unused files.
+    file is then served at an address made from its hash, with no check of who fetches it, for
+    about `KEPT_SECONDS`.
     """
-    st.download_button(label, make, file_name, key=key, on_click="ignore", **options)
+
+    def make_and_keep() -> bytes:
+        # Streamlit drops an unused file after two redraws, which on a live page can come before
+        # the browser has asked for it. The same bytes, type and name are the same file.
+        add, place = runtime.get_instance().media_file_mgr.add, secrets.token_hex(8)
+        add(content := make(), MIME, place, file_name, is_for_static_download=True)
+        release = threading.Timer(KEPT_SECONDS, add, (b"", MIME, place))
+        release.daemon = True
+        release.start()
+        return content
+
+    st.download_button(label, make_and_keep, file_name, MIME, key, on_click="ignore", **options)
 
 
 def show_export(view: runs.RunView) -> None:
-    st.fragment(_menu)(view)
+    with st.container(width="content"):
+        st.fragment(_menu)(view)
 
 
 def _menu(view: runs.RunView) -> None:

@@ -2,6 +2,7 @@ import sqlite3
 import zipfile
 from contextlib import closing
 from pathlib import Path
+from random import Random
 
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -13,6 +14,7 @@ from planexec.runs import forking
 from planexec.runs.verifying import verify
 from planexec.store.ledger import event_hash
 from planexec.store.rows import Event
+from tests.engine import random_runs
 from tests.harness import Analyst, environment, step
 
 SWAP = "UPDATE events SET number = -number WHERE number IN (5, 6);" + (
@@ -37,6 +39,8 @@ TAMPERINGS = {
     "UPDATE runs SET depth = 'quick'": "its depth",
     "UPDATE runs SET created_at = created_at - 86400": "its time",
     "UPDATE runs SET status = 'cancelled'": "its status",
+    "UPDATE runs SET status = 'failed', error = 'No data'": "its status",
+    "UPDATE tracks SET skipped = ''": "its status",
     "UPDATE runs SET revision = 1": "its revision",
     "UPDATE revisions SET approved_by = 'eve'": "who approved it",
     "UPDATE revisions SET plan = replace(plan, '1.5', '2.5')": "Plan revision 1 was altered",
@@ -131,6 +135,17 @@ def test_a_fork_verifies_with_what_it_inherited(analyst):
     with closing(sqlite3.connect(analyst.who.store.home / "planexec.db")) as database:
         database.executescript(f"UPDATE verdicts SET reason = 'Fine' WHERE run = '{analyst.run}'")
     assert "override" in verify(analyst.who, analyst.run).problem
+
+
+@pytest.mark.parametrize("script", [random_runs.scripted_model()], ids=[""])
+def test_no_honest_history_is_taken_for_tampering(helped, script):
+    chance = Random(3)
+    helped.start(random_runs.random_steps(chance))
+    for _ in range(15):
+        head = helped.view.run.head
+        random_runs.act_at_random(chance, helped)
+        helped.settle()
+        assert verify(helped.who, helped.run, head).problem == ""
 
 
 def test_runs_of_the_first_release_verify_and_export(tmp_path, export):
