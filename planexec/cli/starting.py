@@ -23,7 +23,9 @@ if TYPE_CHECKING:
 @click.option("--playbook", default="", metavar="NAME", help="Plan the task by this playbook.")
 @click.option("--plan", "plan_file", type=FILE, help="Run a plan file or recipe instead of a task.")
 @click.option("--recipe", metavar="NAME", help="Run a saved recipe.")
-@click.option("--example", metavar="NAME", help="Run a bundled plan, such as regions.")
+@click.option(
+    "--example", metavar="NAME", help="Run a bundled example, such as regions or portfolio."
+)
 @input_option
 @set_option
 @click.option(
@@ -71,8 +73,7 @@ def run(
     from planexec.plan.file import parse_plan
     from planexec.plan.reading import Reading
     from planexec.plan.values import with_values
-    from planexec.runs import recipes
-    from planexec.runs.bundled import EXAMPLES
+    from planexec.runs import bundled, recipes
 
     if sum(given is not None for given in (task, plan_file, recipe, example)) != 1:
         raise Refused('Give a task, as in `planexec run "TASK" -f sales.csv`, or --plan FILE.')
@@ -82,13 +83,17 @@ def run(
         raise Refused("--depth and --playbook go with a task. A plan file is run as it is.")
     if values and task is not None:
         raise Refused("--set goes with a plan file. Give a task's values in its words.")
-    if example is not None and example not in EXAMPLES:
-        raise Refused(f"There is no example {example!r}. There are: {', '.join(EXAMPLES)}.")
     limits = {name: click.FLOAT(limit) for name, limit in pairs(budgets, "--budget").items()}
-    who = person()
+    who, path = person(), plan_file
+    if example is not None:
+        # --input and --set are for plan files, so they ask for the example's.
+        found = bundled.example(who, example, as_plan=bool(inputs or values))
+        if isinstance(found, Path):
+            path = found
+        else:
+            task, files, playbook = found.text, found.files, found.playbook
     strict = runs.strict_by_default(who) if strict is None else strict
     options = runs.Options(review, strict, limits, depth, playbook)
-    path = plan_file or EXAMPLES.get(example or "")
     text = (
         recipes.find(who, recipe).text if recipe is not None else path and recipes.read_file(path)
     )

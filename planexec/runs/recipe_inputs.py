@@ -53,7 +53,7 @@ class WhichSheet(Refused):
 
 
 def read_for(who: Person, given: Input, expected: Expected, new: NewFiles) -> Input:
-    """Last time's files are read just as they were. In others, the table is found by its columns."""
+    """Last time's files are read just as they were. In others, its columns find the table."""
     if is_same(expected, new.files) and not new.sheet:
         if "reading" in expected.model_fields_set:
             given = given.replace(reading=expected.reading)

@@ -20,6 +20,7 @@ from planexec.plan.reading import Reading
 from planexec.plan.recipe import Expected, Recipe
 from planexec.plan.references import quote_name, split_template
 from planexec.report import plain_template
+from planexec.report.markdown import escape
 from planexec.runs.files import is_library
 from planexec.runs.last_time import figures_of, shown_steps
 from planexec.runs.recipe_inputs import spans_of
@@ -59,11 +60,16 @@ def make_recipe(who: Person, run_id: str, lasting: bool) -> Plan:
         {column.name for source in progress.sources.values() for column in source.profile.columns},
         {field.name for field in fields if field.type in ("string", "large_string")},
     )
-    dates = [name for name, value in made.values.items() if unit_of(value, name.split("_")[-1])]
-    dates = [*dict.fromkeys((*dates, *(made.parameters.keys() - plan.parameters.keys())))]
-    dates += [name for name in earlier.dates if name in made.parameters and name not in dates]
+    dates = [
+        name
+        for name, value in made.values.items()
+        if name in earlier.dates or name not in plan.parameters or unit_of(value, name)
+    ]
     own = bool(plan.report) and digest(plan.report) != earlier.stand_in
     layout = plain_template([(name, plan.by_id[name].label) for name in dict.fromkeys(shown)])
+    if dates:
+        used = (f"{escape(name)}: {{{{ {name} }}}}" for name in dates)
+        layout = f"{' · '.join(used)}\n\n{layout}".strip()
     about_data = [] if lasting else [said for said in asked if _about_data(said)]
     told = {step.id: [g for g in step.guidance if g != REWRITTEN] for step in plan.steps}
     names = {name: schema.names for name, schema in columns.items()}
@@ -77,7 +83,7 @@ def make_recipe(who: Person, run_id: str, lasting: bool) -> Plan:
             for name, given in plan.inputs.items()
             if not is_library(given)
         },
-        dates=[name for name in made.parameters if name in dates],
+        dates=dates,
         decisions=_decisions(progress, {} if lasting else told, about_data, lasting),
         answers={step.id: step.answers for step in plan.steps if step.answers},
         standing=[
@@ -92,7 +98,7 @@ def make_recipe(who: Person, run_id: str, lasting: bool) -> Plan:
     )
     parameters = {
         name: p.replace(options=(), description=p.description.partition(LAST_TIME)[0])
-        if name in dates and p.value is not None
+        if name in dates
         else p
         for name, p in made.parameters.items()
     }

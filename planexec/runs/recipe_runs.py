@@ -195,9 +195,7 @@ def _for_new_data(saved: Plan, drift: Drift, values: Mapping[str, str]) -> Plan:
 def _notes(plan: Plan, drift: Drift, stale: str) -> Iterator[Note]:
     recipe = _recipe(plan)
     if stale:
-        text = (
-            f"The goal, a title or the report says {stale}, as last time. The dates have changed."
-        )
+        text = f"The goal, a title or the report says {stale}, as last time. The data has changed."
         yield Note(heading="Wording from last time", text=text, serious=True)
     for name, expected in recipe.inputs.items():
         if name not in drift.changed:
@@ -207,7 +205,9 @@ def _notes(plan: Plan, drift: Drift, stale: str) -> Iterator[Note]:
             yield Note(heading="Table bounds", text=text)
     for name, given in plan.inputs.items():
         for old, new in given.reading.names.items():
-            yield Note(heading="Column mapped", text=f"In {name}, “{old}” stands for “{new}”.")
+            yield Note(
+                heading="Column mapped", text=f"In {name}, a column “{old}” is read as “{new}”."
+            )
         for column, how in given.reading.columns.items():
             if how.type in ("number", "date") and name in drift.changed:
                 text = f"In {name}, a value of “{column}” that is no {how.type} counts as missing."

@@ -127,7 +127,7 @@ def _values(plan: Plan, key: str) -> dict[str, str]:
     suggested = recipe_runs.open_dates(plan, recipe_runs.drift_of(me(), plan))
     keys = {}
     for name, parameter in plan.parameters.items():
-        label = f"**{plain(name)}** {plain(parameter.description)}"
+        label = " · ".join(filter(None, (f"**{plain(name)}**", plain(parameter.description))))
         keys[name] = at = f"{key}-value-{name}-{suggested.get(name)}"
         if options := suggested.get(name):
             st.selectbox(
