@@ -6,7 +6,10 @@ from tests.documents.making import PICTURE, RULES, pdf
 
 
 def upload(page, files):
-    page.locator("input[type=file]").set_input_files(
+    expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
+    with page.expect_file_chooser() as opened:
+        button(page, "Upload").click()
+    opened.value.set_files(
         [{"name": name, "mimeType": "", "buffer": content} for name, content in files.items()]
     )
 
