@@ -107,3 +107,5 @@ def _states(block: Block) -> bool:
 def _strip(spans: list[Span], length: int) -> None:
     for span in spans:
         span.text, length = span.text[length:], max(0, length - len(span.text))
+    if first := next((span for span in spans if span.text), None):
+        first.text = re.sub(r"^[a-z](?=[a-z]* )", lambda letter: letter[0].upper(), first.text)

@@ -57,7 +57,7 @@ class Screen:
         self.strays: list[str] = []
         self._addresses = {_bare(fact.source) for fact in facts.values()}
         names = {name for fact in facts.values() for name in (_bare(fact.source), fact.title)}
-        self._names = {name.casefold() for name in names if name}
+        self._names = {name.casefold() for name in names if len(name) > 2}
 
     def cut(self, text: str, code: bool = False) -> Iterator[str | None]:
         """The text in pieces, with None for each stray mark or address."""

@@ -41,11 +41,17 @@ class ReportView:
         """As Markdown, with its key claims and its limits."""
         from planexec.report.appendix import claim_blocks
         from planexec.report.markdown import escape, to_markdown
+        from planexec.report.phrases import of_limit
 
-        above = [f"**{x.heading}:** {escape(x.text)}" for x in self.limits if x.leading]
-        lines = [f"- {x.heading}: {escape(x.text)}" for x in self.limits if not x.leading]
+        language, above, lines = self.document.language, [], []
+        for limit in self.limits:
+            heading, text = (escape(of_limit(language, t)) for t in (limit.heading, limit.text))
+            if limit.leading:
+                above.append(f"**{heading}:** {text}")
+            else:
+                lines.append(f"- {heading}: {text}")
         claims = to_markdown(claim_blocks(self.document), ())
-        below = "\n".join(("## Limits", "", *lines)) if lines else ""
+        below = "\n".join((f"## {of_limit(language, 'Limits')}", "", *lines)) if lines else ""
         return "\n\n".join(filter(None, (*above, self.document.text, claims, below)))
 
 
@@ -159,8 +165,7 @@ def _evidence_limits(progress: Progress, document: Document) -> Iterator[Limit]:
     elif progress.run.strict and any(result.row_count for result in gathered):
         yield Limit("Key claims not checked", "Strict mode keeps facts from the model.", False)
     if document.strays:
-        text = "The text named sources that are not among the facts. They were taken out."
-        yield Limit("Sources removed", text)
+        yield Limit("Sources removed", "The text named sources that are not among the facts.")
     for result in gathered:
         for failure in result.trace.get("failures", ()):
             text = f"“{plan.by_id[result.step].label}”. {failure}"

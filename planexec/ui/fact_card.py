@@ -20,10 +20,10 @@ def show_fact(fact: Mapping[str, Any], figure: str = "") -> None:
         before, after = quote[: found.start()], quote[found.end() :]
         left, right = " " * before.endswith(" "), " " * after.startswith(" ")
         st.markdown(
-            f"> {plain(before)}{left}:primary-background[{plain(figure)}]{right}{plain(after)}"
+            f"“{plain(before)}{left}:primary-background[{plain(figure)}]{right}{plain(after)}”"
         )
     else:
-        st.markdown(f"> {plain(quote)}")
+        st.markdown(f"“{plain(quote)}”")
     source, page = fact["source"], f", page {fact['page']}" if fact["page"] else ""
     if fact["title"] and fact["title"] not in source:
         st.markdown(f"**{plain(fact['title'])}**")

@@ -193,7 +193,7 @@ def test_uncited_words_and_own_knowledge_are_set_apart(written):
         "**Own knowledge:** fees are often 1.5%.\n\n- It is locked up [2]\n- It is popular\n\n"
         "The rules list [1]:\n\n- institutions"
     )
-    assert " ".join(apart(document).split()) == "Most regulators agree. fees are often 1.5% ."
+    assert " ".join(apart(document).split()) == "Most regulators agree. Fees are often 1.5% ."
     assert document.unverified == ["1.5%"]
     assert document.text.count("[no source cited]") == 1
     assert "It is popular [no source cited]" in document.text

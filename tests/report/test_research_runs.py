@@ -106,6 +106,7 @@ def test_nothing_found_is_said_by_code(ann, script, goal, words):
     assert look_up(ann, "penguin", guess, goal=goal) == "done"
     text = ann.report.text
     assert words in text and "“penguin”" in text and "rules.md" in text and "many" not in text
+    assert ("## Limits" in text) == goal.isascii()
     assert not script.calls["report"] and "Missing evidence" in serious(ann)
     with pytest.raises(Refused, match="Nothing was found"):
         ann.do(revise_report, "Answer anyway")
