@@ -9,14 +9,13 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from planexec.cli.person import json_option, person
-from planexec.cli.terminal import aligned, safe
+from planexec.cli.terminal import safe
 from planexec.errors import Refused
 
 if TYPE_CHECKING:
     from planexec.runs import Person
     from planexec.store.audit_rows import Deletion
 
-GOAL_WIDTH = 70
 RUNS_SHOWN = 50
 DAY = click.DateTime(["%Y-%m-%d"])
 
@@ -89,6 +88,7 @@ def list_runs(
     **filters: Any,
 ) -> None:
     """List runs, newest first. WORDS are looked for in the task, goal, report and file names."""
+    from planexec.cli.output import print_table
     from planexec.runs import finding
 
     first, last = (day.date() if day else None for day in (since, until))
@@ -104,7 +104,7 @@ def list_runs(
             row["status"] += ", not reviewed" * row["unreviewed"] + ", override" * row["overridden"]
         rows = [{k: row[k] for k in ("run", "status", "started", "owner", "goal")} for row in rows]
     first_run = "No runs yet. Try `planexec run --example regions`."
-    _print_table(rows, as_json, first_run if wanted == finding.Filter() else "No run matches.")
+    print_table(rows, as_json, first_run if wanted == finding.Filter() else "No run matches.")
     if len(entries) > len(rows):
         click.echo(f"These are the newest {count}. For all, add --limit 0.", err=True)
 
@@ -114,12 +114,13 @@ def list_runs(
 def inbox(as_json: bool) -> None:
     """List the open gates of all runs."""
     from planexec import runs
+    from planexec.cli.output import print_table
 
     rows = [
         {"run": run.id, "gate": gate.id, "kind": gate.question.kind, "question": gate.question.text}
         for gate, run in runs.inbox(person())
     ]
-    _print_table(rows, as_json, "Nothing is waiting for you.")
+    print_table(rows, as_json, "Nothing is waiting for you.")
 
 
 def print_deletion(note: "Deletion", as_json: bool) -> None:
@@ -174,16 +175,6 @@ def _write_csv(to: Path, content: bytes, as_json: bool) -> None:
     except OSError as error:
         raise Refused(f"{to} cannot be written: {error.strerror}. Name another place.") from None
     click.echo(json.dumps({"to": str(to)}) if as_json else safe(f"Wrote {to}."))
-
-
-def _print_table(rows: list[dict[str, Any]], as_json: bool, if_empty: str) -> None:
-    if as_json:
-        click.echo(json.dumps(rows))
-    elif rows:
-        table = [[name.upper() for name in rows[0]], *(list(row.values()) for row in rows)]
-        click.echo(safe("\n".join(aligned(table, GOAL_WIDTH))))
-    else:
-        click.echo(if_empty)
 
 
 COMMANDS = (show, list_runs, inbox)

@@ -18,7 +18,14 @@ from planexec.store.rows import Attempt, Event, Gate, Revision, Usage
 Activity = Literal["Model at work", "Step running", "Waiting for a person"]
 
 SENT = ("model_call", "search_sent", "tool_called")
-WORK = ("step_started", "step_ended", "result_stored", "result_inherited", "verdict")
+WORK = (
+    "code_drafted",
+    "step_started",
+    "step_ended",
+    "result_stored",
+    "result_inherited",
+    "verdict",
+)
 OF_NOTE = ("gate_opened", "quick_outgrown", "plan_approved", "run_failed", "report_made")
 SELECTIONS: dict[str, ColumnElement[bool]] = {
     "decisions": Event.kind.in_(OF_NOTE)

@@ -165,7 +165,7 @@ def _runs(session: Session, who: Person, wanted: Filter, count: int | None) -> l
     leads = [RunTerm.term == mark for mark in marks]
     leads += [RunTerm.term.in_(terms_with(part)) for part in sorted(parts, key=len)[::-1][:6]]
     columns = (Run.id, Run.created_at, Run.owner, Run.status, Run.cancelled, Run.goal, Run.task)
-    query = select(*columns, Run.depth, Run.tokens, Run.cost, RunText.files)
+    query: Any = select(*columns, Run.depth, Run.tokens, Run.cost, RunText.files)
     query = query.add_columns(_marked(OVERRIDDEN).label("overridden")).outerjoin(RunText)
     if (lead := _rarest(session, leads, wanted.status)) is None:
         query = query.where(*conditions, *within(Run.created_at, wanted.since, wanted.until))

@@ -67,7 +67,7 @@ def overview(who: Person, since: date | None = None, until: date | None = None) 
     asking = select(Gate.run, Gate.at, Gate.closed_at, Gate.state).join(Run)
     gates = defaultdict(list)
     with who.store.reading() as session:
-        runs = session.execute(listed.where(*chosen)).all()
+        runs: Sequence[Any] = session.execute(listed.where(*chosen)).all()
         overrides = Counter(
             dict(session.execute(overriding.where(*chosen).group_by(Verdict.run)).all())
         )

@@ -152,8 +152,14 @@ def _result(ledger: Ledger, event: Event) -> Particulars:
     yield from _made(ledger, result)
 
 
+def _draft(ledger: Ledger, event: Event) -> Particulars:
+    yield Particular("Code, not yet run", event.data["code"], "verbatim")
+
+
 def _code(code: str, by_model: bool, kind: str) -> Particular:
-    heading = "Code, written by the model after approval" if by_model else "Code, from the plan"
+    heading = (
+        "Code, written by the model and not in the plan" if by_model else "Code, from the plan"
+    )
     return Particular(heading, code, kind)
 
 
@@ -161,6 +167,7 @@ def _made(ledger: Ledger, result: Result | None) -> Particulars:
     if result:
         yield Particular("Result", table=result)
         yield Particular("What the code printed", result.printed, "verbatim")
+        yield Particular("What failed", "\n".join(result.trace.get("failures", ())))
         verdicts = sorted(ledger.all(Verdict, result=result.id), key=lambda v: v.passed)
         yield Particular("Checks", "\n".join(map(_verdict, verdicts)))
         yield Particular("The result's fingerprint", result.content, "verbatim")
@@ -193,7 +200,6 @@ def _search(ledger: Ledger, event: Event) -> Particulars:
     yield Particular("Queries", "\n".join(queries), "verbatim")
     pages = (r["address"] for r in requests if not r.get("query"))
     yield Particular("Pages asked for", "\n".join(pages), "verbatim")
-    yield Particular("What failed", "\n".join(event.data["failures"]))
 
 
 def _tool(ledger: Ledger, event: Event) -> Particulars:
@@ -231,6 +237,7 @@ BY_KIND: dict[str, Callable[[Ledger, Event], Particulars]] = {
     "search_sent": _search,
     "tool_called": _tool,
     "versions_noted": _versions,
+    "code_drafted": _draft,
     "replied": _reply,
     **dict.fromkeys(("report_made", "report_restored"), _report),
     **dict.fromkeys(("gate_opened", "gate_answered", "gate_withdrawn"), _gate),

@@ -8,14 +8,16 @@ import re
 import sqlite3
 from collections.abc import Iterable
 from contextlib import closing
+from typing import Any
 
 from sqlalchemy import JSON, Column, Table, Text, cast, delete, select
 from sqlalchemy.orm import Session
 
 from planexec.store.audit_rows import Deletion, Ending, Hold, RunTerm, RunText
-from planexec.store.database import BUSY_SECONDS, Store, storage_errors
+from planexec.store.database import BUSY_SECONDS, Store
 from planexec.store.holds import held
 from planexec.store.ledger import Ledger
+from planexec.store.outages import storage_errors
 from planexec.store.rows import AsJson, Event, Row, Run, Source
 from planexec.store.run_index import unindex
 
@@ -137,7 +139,7 @@ def _named(session: Session, run_ids: list[str] | None, shared: bool) -> set[str
         if table.name in NO_CLAIM or (column is None and not shared):
             continue
         texts = [cast(c, Text) for c in table.c if isinstance(c.type, Text | JSON | AsJson)]
-        query = select(*texts)
+        query: Any = select(*texts)
         if table is Event.__table__:
             query = select(cast(Event.data, Text)).where(Event.kind != "model_call")
         if column is not None and run_ids is not None:
@@ -148,7 +150,7 @@ def _named(session: Session, run_ids: list[str] | None, shared: bool) -> set[str
 
 
 def run_column(table: Table) -> Column[str] | None:
-    key = Run.__table__.c.id
+    key = Row.metadata.tables[Run.__tablename__].c.id
     return next((column for column in table.c if column is key or column.references(key)), None)
 
 

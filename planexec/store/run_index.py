@@ -111,7 +111,7 @@ def _index(connection: Connection, run_id: str, events: Sequence[Any]) -> None:
     text = fold("\n".join((run_id, owner, task, goal, names, answer)))
 
     terms = {PERSON + e.actor for e in events if e.kind in BY_PEOPLE and e.actor != SYSTEM}
-    terms |= {OVERRIDDEN for e in events if e.kind == "check_overridden"}
+    terms |= {OVERRIDDEN for e in events if _overrides(e)}
     if text != indexed:
         entry = {"run": run_id, "files": files, "folded_files": names, "folded_text": text}
         if indexed is None:
@@ -123,6 +123,12 @@ def _index(connection: Connection, run_id: str, events: Sequence[Any]) -> None:
     rows = [{"run": run_id, "term": term, "created_at": created_at} for term in sorted(terms)]
     _insert(connection, RunTerm, rows)
     _insert(connection, Ending, _endings(terms))
+
+
+def _overrides(event: Any) -> bool:
+    """A fork rests on the overrides behind the results that it took over."""
+    inherited = event.data.get("verdicts", ()) if event.kind == "result_inherited" else ()
+    return event.kind == "check_overridden" or any(v["overridden_by"] for v in inherited)
 
 
 def _files_of(event: Any) -> list[tuple[str, ...]]:

@@ -1,5 +1,6 @@
 """The history's filters. They live in the address, so a search can be linked."""
 
+from collections.abc import Callable
 from datetime import date
 from typing import Any
 
@@ -13,58 +14,73 @@ STATUS_NAMES = {
     status: labels.STATUSES[status][2] if status in labels.STATUSES else "Deleted"
     for status in finding.STATUSES
 }
-EARLIEST = date(2000, 1, 1)
+EARLIEST, LATEST = date(2000, 1, 1), date(2099, 12, 31)
 
 
 def show_filters() -> finding.Filter:
-    def changed() -> None:
-        st.query_params.pop("page", None)
-
-    linked: dict[str, Any] = {"bind": "query-params", "on_change": changed}
     text = st.text_input(
         "Search",
-        key="q",
         placeholder="Search tasks, goals, reports and file names",
         type="search",
         max_chars=finding.SEARCH_LENGTH,
         label_visibility="collapsed",
-        **linked,
+        **_linked("q", str),
     )
-    names, asked_for = finding.people(me()), st.query_params.get("person")
-    # A link that names someone with no runs must find nothing, not everything.
-    names += [asked_for] if asked_for and asked_for not in names else []
     columns = st.columns([1, 1, 1, 1, 1.1], gap="xsmall")
     status = columns[0].selectbox(
         "Status",
         STATUS_NAMES,
         None,
         STATUS_NAMES.__getitem__,
-        "status",
         placeholder="Any",
-        **linked,
+        **_linked("status", lambda given: given if given in STATUS_NAMES else None),
     )
+    # A link that names someone with no runs must find nothing, not everything.
+    names = dict.fromkeys(filter(None, (*finding.people(me()), st.query_params.get("person"))))
     person = columns[1].selectbox(
         "Person",
-        names,
+        list(names),
         None,
-        key="person",
         placeholder="Anyone",
         help="Who started the run, or decided something in it.",
-        **linked,
+        **_linked("person", lambda given: given or None),
     )
-    since = columns[2].date_input("From", None, EARLIEST, key="since", **linked)
-    until = columns[3].date_input("To", None, EARLIEST, key="until", **linked)
+    since = columns[2].date_input("From", None, EARLIEST, LATEST, **_linked("since", _day))
+    until = columns[3].date_input("To", None, EARLIEST, LATEST, **_linked("until", _day))
     file = columns[4].text_input(
         "File",
-        key="file",
         placeholder="Part of its name",
         max_chars=finding.SEARCH_LENGTH,
-        **linked,
+        **_linked("file", str),
     )
     overridden = st.checkbox(
-        "Only runs in which a failed check was accepted", key="override", **linked
+        "Only runs in which a failed check was accepted",
+        **_linked("override", lambda given: given == "true"),
     )
     return finding.Filter(text, status or "", person or "", since, until, file, overridden)
+
+
+def _linked(name: str, read: Callable[[str], object]) -> dict[str, Any]:
+    """Arguments that tie a widget to the address. Streamlit's own `bind` would add the filters of
+    an earlier visit to those of a link."""
+    key, state = f"history-{name}", st.session_state
+
+    def write() -> None:
+        for stale in (name, "page"):
+            st.query_params.pop(stale, None)
+        if value := state[key]:
+            st.query_params[name] = "true" if value is True else str(value)
+
+    if (given := read(st.query_params.get(name, ""))) != state.get(key, read("")):
+        state[key] = given
+    return {"key": key, "on_change": write}
+
+
+def _day(given: str) -> date | None:
+    try:
+        return min(max(date.fromisoformat(given), EARLIEST), LATEST)
+    except ValueError:
+        return None
 
 
 def page_number() -> int:

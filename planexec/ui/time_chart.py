@@ -45,7 +45,7 @@ def show_time_chart(bars: Sequence[Bar]) -> None:
             "Took": span(bar.end - bar.start),
             "from": (start := place(bar.start) / width),
             "to": (end := max(place(bar.end) / width, start + 0.004)),
-            "label": span(bar.end - bar.start) * (end - start > 0.13 and bar.activity == WAITING),
+            "label": span(bar.end - bar.start) * (end - start > 0.09 and bar.activity == WAITING),
         }
         for bar in bars
     ]

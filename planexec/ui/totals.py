@@ -18,7 +18,7 @@ COLOURS = {
     "failed": "#d64545",
     "cancelled": "#9aa3b2",
 }
-MOST_BARS = 92
+FEWEST_BARS, MOST_BARS = 14, 92
 
 
 def show_totals(total: Totals) -> None:
@@ -72,7 +72,8 @@ def show_by_day(found: Overview) -> None:
     counts: Counter[tuple[str, str]] = Counter()
     for (day, status), count in found.by_day.items():
         counts[label(day), STATUS_NAMES[status]] += count
-    every_day = (min(days) + timedelta(n) for n in range((max(days) - min(days)).days + 1))
+    length = max((max(days) - min(days)).days + 1, FEWEST_BARS)
+    every_day = (max(days) - timedelta(n) for n in reversed(range(length)))
     st.subheader("Runs by month" if monthly else "Runs by day", anchor=False)
     colours = {"domain": [STATUS_NAMES[s] for s in COLOURS], "range": list(COLOURS.values())}
     spec = {

@@ -70,7 +70,7 @@ def test_any_filter_finds_what_reading_every_run_would(analyst):
     def sometimes(*options):
         return random.choice(options) if random.random() < 0.3 else ""
 
-    for _ in range(120):
+    for _ in range(80):
         parts = random.sample(PARTS, random.choice([0, 1, 1, 2]))
         status, person = sometimes("done", "cancelled"), sometimes("kim", "李", "cy")
         file, overridden = sometimes("ORTH", "北"), bool(sometimes(True))

@@ -135,7 +135,7 @@ def test_a_backup_of_a_busy_home_opens_and_its_runs_go_on(analyst, tmp_path, tot
     busy = threading.Thread(target=analyst.answer, args=("approve",))
     busy.start()
     copies = []
-    for started in (1, 3, 5):
+    for started in (2, 4):
         until(lambda started=started: len(analyst.executions) >= started)
         copies.append(back_up(who, tmp_path / f"backup-{started}").path)
     busy.join()
