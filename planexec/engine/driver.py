@@ -37,7 +37,12 @@ def open_saver(store: Store) -> SqliteSaver:
 
 
 def drive(
-    services: Services, run_id: str, bell: threading.Event, closing: threading.Event, poll: float
+    services: Services,
+    run_id: str,
+    bell: threading.Event,
+    closing: threading.Event,
+    poll: float,
+    ahead: bool,
 ) -> None:
     """Return once the run is at rest, or `closing` is set; then it is left to be picked up.
 

@@ -21,7 +21,7 @@ from planexec.store.postgres import ServerStore
 
 WATCH_SECONDS = 0.1
 FETCH_SECONDS = 0.5
-"""A new job is announced; one that is retried, or was behind its run's lock, is found by looking."""
+"""A new job is announced. One that is retried, or was behind a lock, is found by looking."""
 BEATS_IN_A_TIMEOUT = 6
 
 log = logging.getLogger(__name__)
@@ -110,8 +110,8 @@ class Shift:
     async def _watch(self) -> None:
         """One query tells every run in hand of an edit, a pause, a cancel or a new owner."""
         query = (
-            "SELECT job.id, attempts, wakes FROM procrastinate_jobs job JOIN runs ON runs.id = lock "
-            "WHERE job.id = ANY(%(ids)s) AND job.status = 'doing'"
+            "SELECT job.id, attempts, wakes FROM procrastinate_jobs job "
+            "JOIN runs ON runs.id = lock WHERE job.id = ANY(%(ids)s) AND job.status = 'doing'"
         )
         while not self.closing.is_set():
             if self._jobs.unsure:

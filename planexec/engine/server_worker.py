@@ -23,8 +23,9 @@ UNRUNG_SECONDS = 5.0
 """How often a run in hand looks at the database although its bell has not rung."""
 MOST_ATTEMPTS = 20
 GIVEN_UP = (
-    f"This run was interrupted {MOST_ATTEMPTS} times, by workers that stopped or storage that could "
-    "not be reached. The workers' logs say which. Finished work is kept; resume to try again."
+    f"This run was interrupted {MOST_ATTEMPTS} times, by workers that stopped or storage that "
+    "could not be reached. The workers' logs say which. Finished work is kept; "
+    "resume to try again."
 )
 
 log = logging.getLogger(__name__)
@@ -40,7 +41,7 @@ class ServerWorker(Worker):
 
     def serve(self) -> None:
         self._store.check_files()
-        self._start(self._watch)
+        super().serve()
 
     def finish(self, run_id: str) -> None:
         """Leave the run to the workers; drive it here only while there are none."""

@@ -3,7 +3,6 @@
 import logging
 import threading
 import time
-from collections.abc import Callable
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
@@ -55,7 +54,9 @@ class Worker:
     def serve(self) -> None:
         """From now on take every run that should move, those left by a crash included."""
         self._serving = True
-        self._start(self._watch)
+        log.info("Worker started, for %d runs at a time", self.limit)
+        for work in (self._watch, self._keep_house):
+            threading.Thread(target=work, name="worker", daemon=True).start()
 
     def warm(self) -> None:
         """Load the engine and prove the sandbox now, so that the first run need not wait."""
@@ -67,7 +68,7 @@ class Worker:
     def wake(self, run_id: str) -> None:
         if bell := self._bells.get(run_id):
             bell.set()
-        elif self._serving:
+        elif self._serving and not self._store.shared:
             self._take(run_id)
 
     def finish(self, run_id: str) -> None:
@@ -116,11 +117,6 @@ class Worker:
         with self._loading:
             self._saver = self._saver or open_saver(store)
             return self._saver
-
-    def _start(self, watch: Callable[[], None]) -> None:
-        log.info("Worker started, for %d runs at a time", self.limit)
-        for work in (watch, self._keep_house):
-            threading.Thread(target=work, name="worker", daemon=True).start()
 
     def _keep_house(self) -> None:
         """Complete any deletion that a crash cut short, and drop old copies of remote files."""
@@ -178,7 +174,7 @@ class Worker:
                 return False
             self._bells[run_id] = bell
         try:
-            drive(self.services(store), run_id, bell, stop, poll)
+            drive(self.services(store), run_id, bell, stop, poll, self._serving)
         except Outage:
             raise
         except Exception as error:
