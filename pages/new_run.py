@@ -7,14 +7,12 @@ from planexec.errors import Refused
 from planexec.plan.diff import REVIEW_WORDS
 from planexec.plan.model import Review
 from planexec.runs import tasks
-from planexec.runs.bundled import EXAMPLES, example_goal
 from planexec.ui.depth import DEPTHS
+from planexec.ui.examples import PLAYBOOK, show_plans, show_tasks
 from planexec.ui.models import local_model_offer
 from planexec.ui.session import attempt, me, show_refusal
 from planexec.ui.text import plain
 from planexec.ui.uploads import forget_uploads, show_uploads
-
-PLAYBOOK = "playbook/"
 
 state = st.session_state
 
@@ -30,24 +28,8 @@ def start_task(who: runs.Person) -> None:
         playbook="" if how in DEPTHS else how.removeprefix(PLAYBOOK),
     )
     state["started"] = runs.start_task(who, state["task"], inputs, options)
-    state["task"] = ""
+    state["task"] = state["depth"] = ""
     forget_uploads()
-
-
-def start_example(who: runs.Person, name: str) -> None:
-    state["started"] = runs.start_plan(who, runs.load_plan(who, EXAMPLES[name]), runs.Options())
-
-
-def show_examples() -> None:
-    with st.container(horizontal=True):
-        for name in EXAMPLES:
-            st.button(
-                plain(example_goal(name)),
-                on_click=attempt,
-                args=("examples", start_example, name),
-                icon=":material/play_arrow:",
-            )
-    show_refusal("examples")
 
 
 if started := state.pop("started", None):
@@ -62,7 +44,7 @@ with st.container(horizontal_alignment="center"), st.container(width=900):
                 "**No model is connected yet.** A model plans your tasks. These examples run for "
                 "real without one:"
             )
-            show_examples()
+            show_plans()
             st.page_link(
                 "pages/settings.py",
                 label="Connect OpenAI, GLM, Qwen, DeepSeek, Ollama or another provider",
@@ -117,5 +99,4 @@ with st.container(horizontal_alignment="center"), st.container(width=900):
         args=("task", start_task),
     )
     if connected:
-        st.caption("Or run an example:")
-        show_examples()
+        show_tasks()
