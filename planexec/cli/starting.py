@@ -94,10 +94,9 @@ def run(
             task, files, playbook = found.text, found.files, found.playbook
     strict = runs.strict_by_default(who) if strict is None else strict
     options = runs.Options(review, strict, limits, depth, playbook)
-    text = (
-        recipes.find(who, recipe).text if recipe is not None else path and recipes.read_file(path)
-    )
-    plan = None if text is None else parse_plan(text)
+    plan = parse_plan(recipes.read_file(path)) if path else None
+    if recipe is not None:
+        plan = parse_plan(recipes.find(who, recipe).text)
     instead, typed = pairs(inputs, "--input"), pairs(values, "--set")
     if plan and plan.recipe:
         wishes = recipe_start.Wishes(

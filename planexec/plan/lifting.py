@@ -22,7 +22,7 @@ ROLES = {
     "excluded": "A {} that is left out",
     "chosen": "The {} to use",
 }
-SQL_ROLES = {exp.GT: "start", exp.GTE: "start", exp.LT: "end", exp.LTE: "end", exp.NEQ: "excluded"}
+SQL_ROLES = {"gt": "start", "gte": "start", "lt": "end", "lte": "end", "neq": "excluded"}
 PYTHON_ROLES = {ast.Gt: "start", ast.GtE: "start", ast.Lt: "end", ast.LtE: "end"}
 PYTHON_ROLES |= {ast.NotEq: "excluded", ast.NotIn: "excluded"}
 MIRRORED = {"start": "end", "end": "start"}
@@ -200,7 +200,7 @@ def _sql_role(node: exp.Expr, test: exp.Expr | None) -> str:
         side = side.parent
     if isinstance(test, exp.Between):
         return {"low": "start", "high": "end"}.get(side.arg_key or "", "chosen")
-    role = SQL_ROLES.get(type(test), "chosen")
+    role = SQL_ROLES.get(test.key, "chosen")
     return MIRRORED.get(role, role) if side.arg_key == "this" else role
 
 

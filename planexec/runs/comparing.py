@@ -73,6 +73,12 @@ def changes_in(who: Person, pair: TablePair) -> "TableChanges":
     return table_changes(who.store.artifacts.table(pair.old), who.store.artifacts.table(pair.new))
 
 
+def contents_of(progress: Progress) -> dict[str, str]:
+    """The stored table of each input and finished step."""
+    inputs = {name: source.content for name, source in progress.sources.items()}
+    return inputs | {name: result.content for name, result in progress.results.items()}
+
+
 def _asked(progress: Progress) -> str:
     return "\n".join((progress.run.task, *map(" ".join, progress.run.clarifications))).strip()
 
@@ -86,10 +92,7 @@ def _code(a: Progress, b: Progress) -> list[Difference]:
 
 
 def _tables(a: Progress, b: Progress) -> list[TablePair]:
-    old, new = (
-        {name: table.content for name, table in (*p.sources.items(), *p.results.items())}
-        for p in (a, b)
-    )
+    old, new = contents_of(a), contents_of(b)
     titles = {name: now.step.label for p in (a, b) for name, now in p.steps.items()}
     return [
         TablePair(name, titles.get(name, name), name not in titles, old.get(name), new.get(name))

@@ -112,5 +112,5 @@ def _beside(label: str, old: Figures, new: Figures) -> Beside:
     a, b = as_number(old.get(label)), as_number(new.get(label))
     if a is None or b is None or was == now:
         return Beside(label, was, now, "same" if was == now else "")
-    share = f" ({(b - a) / a:+.1%})" if a > 0 else ""
+    share = f" ({(b - a) / a:+.1%})" if 0 < a <= 2000 * abs(b - a) else ""
     return Beside(label, was, now, f"{'+' * (b > a)}{show(b - a)}{share}")

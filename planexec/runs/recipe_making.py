@@ -21,6 +21,7 @@ from planexec.plan.recipe import Expected, Recipe
 from planexec.plan.references import quote_name, split_template
 from planexec.report import plain_template
 from planexec.report.markdown import escape
+from planexec.runs.comparing import contents_of
 from planexec.runs.files import is_library
 from planexec.runs.last_time import figures_of, shown_steps
 from planexec.runs.recipe_inputs import spans_of
@@ -51,8 +52,8 @@ def make_recipe(who: Person, run_id: str, lasting: bool) -> Plan:
         shown += [step.id for step in skipped if step.code or step.kind == "think"]
     steps = [_with_code(who, progress, step) for step in plan.steps]
     columns = {
-        name: pq.read_schema(who.store.artifacts.table(table.content))
-        for name, table in (*progress.sources.items(), *progress.results.items())
+        name: pq.read_schema(who.store.artifacts.table(content))
+        for name, content in contents_of(progress).items()
     }
     fields = [field for schema in columns.values() for field in schema]
     made = lift_dates(

@@ -46,7 +46,7 @@ def save(who: Person, name: str, text: str | bytes, replace: bool = False) -> st
     recipe = recipe.model_copy(update={"run": recipe.run or digest(who.name, name)[:12]})
     text = HEADER + dump_plan(plan.replace(recipe=recipe))
     with who.store.writing() as session:
-        if not replace and session.get(SavedRecipe, (who.name, name)):
+        if session.get(SavedRecipe, (who.name, name)) is not None and not replace:
             raise Refused(f"You already have a recipe named “{name}”. Choose another name.")
         fields = {"goal": plan.goal, "origin": recipe.run, "text": text, "at": time.time()}
         session.merge(SavedRecipe(owner=who.name, name=name, **fields))

@@ -3,6 +3,7 @@
 import secrets
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from typing import Any
 
 from planexec.engine import budgets, records
 from planexec.errors import Refused
@@ -67,7 +68,7 @@ def start(
     *,
     prepare: Callable[[Ledger], None] | None = None,
     reason: str = "From a plan file",
-    **columns: object,
+    **columns: Any,
 ) -> str:
     """`columns` are further fields of the run. They go on the record too.
 

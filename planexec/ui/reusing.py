@@ -31,6 +31,16 @@ def show_reuse(view: runs.RunView) -> None:
     )
 
 
+def show_origin(view: runs.RunView) -> None:
+    """Nothing else on the page tells a fork from the run that it came from."""
+    if (parent := view.run.parent) and not view.run.follow_up:
+        label = f"This run was forked from run {parent}. Compare the two."
+        pair = {"first": parent, "second": view.run.id}
+        st.page_link(
+            "pages/compare.py", label=label, icon=":material/call_split:", query_params=pair
+        )
+
+
 def show_last_time(progress: Progress) -> None:
     if not (before := last_time(me(), progress)) or not before.figures:
         return

@@ -203,3 +203,14 @@ def test_saved_recipes_belong_to_their_owner_and_list_their_runs(make, cli, anal
     assert totals["cells"][1] == {"row": "South", "column": "revenue", "old": "40", "new": "95"}
     assert cli("recipes", "delete", "月报")[0] == 0
     assert cli.json("recipes")[1] == []
+
+
+def test_a_lookup_gives_passages_rather_than_call_the_model(helped, script, tmp_path):
+    (tmp_path / "rules.md").write_text("# Fees\n\nThe fee is 3% of each order.\n")
+    rule = step("rule", "fee", ["rules"], "lookup", instruction="Find the fee")
+    plan = helped.load([rule], inputs={"rules": "rules.md"}, report="{{ rule }}")
+    helped.run = runs.start_plan(helped.who, plan.replace(recipe={}), runs.Options())
+    helped.settle()
+    assert (helped.answer("approve"), script.prompts) == ("done", [])
+    assert "3% of each order" in helped.rows("rule")[0]["quote"]
+    assert "gives whole passages" in helped.report.text
