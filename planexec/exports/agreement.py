@@ -195,6 +195,8 @@ def _decisions(record: Record, told: Replay) -> Iterator[str]:
     resets: Counter[str | None] = Counter()
     for track in record.all(Track):
         resets[track.step] += track.generation
+        if track.draft != told.drafts.get((track.step, track.key), ""):
+            yield f"Step “{track.step}” was altered: the events disagree about its drafted code."
         if track.skipped and not told.skips & {(track.step, track.skipped), (None, track.skipped)}:
             yield f"Step “{track.step}” was altered: the events disagree about its being skipped."
     # A fork takes over its parent's count, with no event for each time.

@@ -112,9 +112,10 @@ def workings(handout: Handout) -> Iterator[Block]:
 
 def provenance(handout: Handout, raw_data: str) -> list[Block]:
     say, run = handout.say, handout.run
+    starter = next((event.actor for event in handout.record.all(Event)), run.owner)
     facts = [
         fact(handout, "Run", run.id),
-        fact(handout, "Started by", f"{run.owner}, {moment(run.created_at)}"),
+        fact(handout, "Started by", f"{starter}, {moment(run.created_at)}"),
         fact(handout, "Approval", approval(handout)),
     ]
     if handout.by_model:

@@ -27,7 +27,8 @@ def opening(handout: Handout) -> list[Block]:
 
 def as_markdown(blocks: Iterable[Block], target: str) -> tuple[str, dict[str, str]]:
     """The text, and each chart's picture in base 64 under the name that `target` points to."""
-    parts, pictures = [], {}
+    parts = []
+    pictures: dict[str, str] = {}
     for block in blocks:
         if block.kind == "chart":
             png = charts.picture(block.spec, block.data)

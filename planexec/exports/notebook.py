@@ -152,7 +152,7 @@ def _figures(handout: Handout) -> bytes:
     for figure in handout.document.figures if handout.document else ():
         result = handout.results.get(figure.step or "")
         if result and figure.source == "row_count":
-            place = {"row": None, "value": exact(result.row_count)}
+            place: dict[str, object] = {"row": None, "value": exact(result.row_count)}
         elif result and figure.source in ("reference", "match") and figure.row is not None:
             place = {"row": figure.row, "value": figure.value}
         else:

@@ -70,7 +70,8 @@ def read_record(ledger: Ledger) -> Record:
     ids = [given["source"] for given in run.inputs.values()]
     ids += [given.source for r in tables[Revision] for given in r.plan.inputs.values()]
     sources = [source for each in dict.fromkeys(ids) if (source := session.get(Source, each))]
-    return Record({Run: [run], Source: sources} | tables)
+    tables[Run], tables[Source] = [run], sources
+    return Record(tables)
 
 
 def parse_record(text: bytes) -> Record:

@@ -1,10 +1,11 @@
-"""What a run's rows must hold, worked out from its events alone."""
+"""What a run's rows must hold, worked out from its events and the plans that they hash."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from planexec.plan.gates import Answer
+from planexec.plan.model import Plan
 from planexec.store import SYSTEM
 from planexec.store.rows import Event
 
@@ -14,7 +15,8 @@ Fields = dict[str, Any]
 class Replay:
     """A kind of event has a method of its name. Other kinds change no row that is compared."""
 
-    def __init__(self, events: Iterable[Event]) -> None:
+    def __init__(self, events: Iterable[Event], plans: Mapping[int, Plan]) -> None:
+        self._plans = plans
         self.run: Fields = {
             **dict.fromkeys(("revision", "calls", "tokens", "executions"), 0),
             **dict.fromkeys(("report", "previous_report", "cost", "parent", "reply")),
@@ -32,6 +34,7 @@ class Replay:
         self.overrides: Counter[tuple[str, ...]] = Counter()
         self.resets: Counter[str | None] = Counter()
         self.errors = {""}
+        self.drafts: dict[tuple[str | None, str], str] = {}
         self.skips: set[tuple[str | None, str]] = set()
         for event in events:
             self.seals |= event.data.get("seals", {})
@@ -41,6 +44,9 @@ class Replay:
     def on_run_started(self, event: Event, data: Fields) -> None:
         self.run |= {name: value for name, value in data.items() if name != "seals"}
         self.run |= {"owner": event.actor, "created_at": event.at}
+
+    def on_run_moved(self, event: Event, data: Fields) -> None:
+        self.run["owner"] = data["owner"]
 
     def on_triaged(self, event: Event, data: Fields) -> None:
         self.run |= _pick(data, "depth", "playbook")
@@ -106,15 +112,21 @@ class Replay:
         if answer.choice == "finish":
             self.skips.add((None, f"{event.actor} finished the run before it."))
 
+    def on_code_drafted(self, event: Event, data: Fields) -> None:
+        self.drafts[event.step, data["key"]] = data["code"]
+
     def on_step_reset(self, event: Event, data: Fields) -> None:
         self.resets[event.step] += 1
 
     def on_step_started(self, event: Event, data: Fields) -> None:
         self.run["executions"] = data["attempt"]
+        plan = self._plans.get(data["revision"])
+        step = plan.by_id.get(event.step or "") if plan else None
         self.rows["attempts"][data["attempt"]] = _pick(data, "revision", "key", "code", "needs") | {
             "at": event.at,
             "step": event.step,
-            "by_model": data["written_after_approval"],
+            "kind": step and step.kind,
+            "by_model": not (step and step.code),
             "ended_at": None,
             "error": "",
             "result": None,

@@ -79,7 +79,9 @@ class Book:
             )
             rows = (row for b in batches for row in zip(*(c.to_pylist() for c in b), strict=True))
             sample = next(file.iter_batches(SAMPLE_ROWS), None)
-            values = {name: sample[name].to_pylist() if sample else [] for name in part}
+            values: dict[str, list[Any]] = {
+                name: sample[name].to_pylist() if sample else [] for name in part
+            }
             for start in range(0, total or 1, MOST_ROWS):
                 sheets.append(sheet := self.sheet(title))
                 styles = self._header(sheet, values, min(MOST_ROWS, total - start), notes)

@@ -5,7 +5,8 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
-from typing import IO, TYPE_CHECKING, Protocol
+from io import BufferedIOBase
+from typing import IO, TYPE_CHECKING, Protocol, cast
 
 from planexec.errors import Refused
 from planexec.exports.agreement import disagreements, unsealed
@@ -13,13 +14,14 @@ from planexec.exports.record import Record
 from planexec.exports.replay import Replay
 from planexec.store import first_break
 from planexec.store.ledger import event_hash
-from planexec.store.rows import Event
+from planexec.store.rows import Event, Revision
 
 if TYPE_CHECKING:
     import pyarrow as pa
 
 HASH = re.compile("[0-9a-f]{64}")
 SHORTEST_HEAD = 16
+UNREADABLE = "The record was altered: part of it can no longer be read."
 MISSHAPEN = (LookupError, TypeError, ValueError, AttributeError, ArithmeticError)
 """What reading a row raises when something other than planexec wrote it."""
 
@@ -86,7 +88,7 @@ def verify(record: Record, holdings: Holdings | None, head: str = "") -> Verific
     try:
         problem = _chain(record) or (_without_head(events) if head and not at else "")
         if not problem:
-            told = Replay(events)
+            told = Replay(events, {r.number: r.plan for r in record.all(Revision)})
             problem = next(disagreements(record, told), "")
         if not problem and holdings:
             problem = next(_data(record, holdings), "")
@@ -105,7 +107,7 @@ def verify(record: Record, holdings: Holdings | None, head: str = "") -> Verific
 
 
 def stream_hash(stream: IO[bytes]) -> str:
-    return hashlib.file_digest(stream, "sha256").hexdigest()  # type: ignore[arg-type]
+    return hashlib.file_digest(cast(BufferedIOBase, stream), "sha256").hexdigest()
 
 
 def _chain(record: Record) -> str:
@@ -127,17 +129,18 @@ def _chain(record: Record) -> str:
         return f"{name} was added."
     if event.hash == event_hash(event):
         return f"Event {max(number - 1, 1)} was altered or replaced: the next does not follow it."
-    if was := _first_number(event, run.events + 1):
+    if was := _first_number(event, events):
         if any(other.hash == event.previous for other in events) or not event.previous:
             return f"The events were reordered: event {was} now stands in place {number}."
         return f"Event {number} was removed, and later events were renumbered."
     return f"{name} was altered."
 
 
-def _first_number(event: Event, most: int) -> int | None:
-    """The nearby number under which this event has the hash that it carries."""
+def _first_number(event: Event, events: Sequence[Event]) -> int | None:
+    """The other number under which this event has the hash that it carries."""
+    follower = next((e.number for e in events if e.previous == event.hash), len(events) + 1)
     copy = Event(**{column.name: getattr(event, column.name) for column in Event.__table__.columns})
-    for copy.number in range(max(1, event.number - 200), min(most, event.number + 200) + 1):
+    for copy.number in (follower - 1, *range(event.number + 1, event.number + 10)):
         if event_hash(copy) == event.hash:
             return copy.number
     return None

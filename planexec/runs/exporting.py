@@ -11,12 +11,14 @@ from itertools import count
 from pathlib import Path
 from typing import IO, NamedTuple
 
+from sqlalchemy.exc import NoResultFound
+
 from planexec.engine.progress import Progress, measure
 from planexec.errors import Refused
 from planexec.exports.formats import FORMATS
 from planexec.exports.handout import Caveat, Handout
 from planexec.exports.record import read_record
-from planexec.exports.verifying import stream_hash, verify
+from planexec.exports.verifying import MISSHAPEN, UNREADABLE, stream_hash, verify
 from planexec.runs.reports import report
 from planexec.runs.timeline import sentence
 from planexec.runs.verifying import Stored
@@ -92,11 +94,14 @@ def download_name(progress: Progress, ending: str) -> str:
 
 def _handout(who: Person, run_id: str, ending: str) -> Handout:
     """The one way by which an export reads a run. It adds no event, so the head stays current."""
-    with who.store.read(run_id) as ledger:
-        progress = measure(ledger)
-        if why := not_ready(progress, ending):
-            raise Refused(why)
-        record = read_record(ledger)
+    try:
+        with who.store.read(run_id) as ledger:
+            progress = measure(ledger)
+            if why := not_ready(progress, ending):
+                raise Refused(why)
+            record = read_record(ledger)
+    except (*MISSHAPEN, NoResultFound):
+        raise Refused(f"{UNREADABLE} Restore it from a backup.") from None
     artifacts, shown = who.store.artifacts, report(who, progress)
     reads_tables = FORMATS[ending].needs in ("results", "nothing")
     with storage_errors():

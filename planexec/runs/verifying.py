@@ -5,7 +5,7 @@ from typing import IO, TYPE_CHECKING
 
 from planexec.exports import unpacking, verifying
 from planexec.exports.record import read_record
-from planexec.exports.verifying import MISSHAPEN, Verification, wanted_head
+from planexec.exports.verifying import MISSHAPEN, UNREADABLE, Verification, wanted_head
 from planexec.runs.workspace import Person
 from planexec.store import storage_errors
 from planexec.store.artifacts import Artifacts
@@ -23,7 +23,7 @@ def verify(who: Person, run_id: str, head: str = "") -> Verification:
         with who.store.read(run_id) as ledger:
             record = read_record(ledger)
     except MISSHAPEN:
-        return Verification(run_id, "The record was altered: part of it can no longer be read.")
+        return Verification(run_id, UNREADABLE)
     with storage_errors():
         return verifying.verify(record, Stored(who.store.artifacts), head)
 

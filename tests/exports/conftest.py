@@ -72,8 +72,10 @@ def eventful(tmp_path_factory):
     )
 
     def reply(body):
-        if "quote" in str(body) and POLICY in str(body):
-            return {"facts": [{"passage": 1, "fact": "Refunds take 30 days.", "quote": POLICY}]}
+        if POLICY in str(body):
+            claim = {"claim": "Refunds cost 88%", "facts": [1], "status": "supported"}
+            fact = {"passage": 1, "fact": "Refunds take 30 days.", "quote": POLICY}
+            return {"facts": [fact], "claims": [claim], "missing": []}
         return script(body)
 
     with (

@@ -64,6 +64,7 @@ def test_an_export_carries_the_whole_report_and_text_stays_text(dana, export, ho
         "North sold 225.00 of 360 in 2025",
         "73% [unverified]",
         "41% [unverified]",
+        "Refunds cost 88% [unverified] [1]",
         "[1] Policy · policy.md",
         "A refund is given within 30 days of purchase <script>",
         "did not pass: Over a million. dana accepted it",

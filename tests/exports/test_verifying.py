@@ -58,6 +58,7 @@ TAMPERINGS = {
     "UPDATE verdicts SET overridden_by = NULL": "override of the check “Over a million”",
     "DELETE FROM verdicts WHERE NOT passed": "was removed",
     "UPDATE tracks SET skipped = 'eve skipped it.' WHERE skipped != ''": "“spare” was altered",
+    "UPDATE tracks SET draft = 'SELECT 1'": "its drafted code",
     "UPDATE tracks SET generation = 1": "how often it was run again",
     "UPDATE reports SET document = replace(document, '225.00', '925.00')": "report was altered",
     'UPDATE reports SET document = replace(document, \'"source":"unverified"\', '
