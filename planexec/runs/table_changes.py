@@ -99,7 +99,7 @@ def _keys(db: duckdb.DuckDBPyConnection, a: Result, b: Result, shared: list[str]
     for keys in candidates:
         columns = ", ".join(f"c{at}" for at in keys)
         repeats = "SELECT 1 FROM {} GROUP BY " + columns + " HAVING count(*) > 1 LIMIT 1"
-        if not any(db.execute(repeats.format(view)).fetchone() for view in "ab"):
+        if not any(db.execute(repeats.format(view)).fetchall() for view in "ab"):
             return keys
     return []
 
