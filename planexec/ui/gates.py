@@ -10,7 +10,7 @@ from planexec.errors import Refused
 from planexec.plan.gates import Choice, Question
 from planexec.plan.model import LIBRARY
 from planexec.runs import privacy
-from planexec.runs.closed_gates import find_gate
+from planexec.runs.views import find_gate
 from planexec.store.rows import Gate
 from planexec.ui import labels
 from planexec.ui.differences import show_differences
