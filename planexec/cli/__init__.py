@@ -14,6 +14,7 @@ from planexec.cli import (
     library,
     looking,
     reusing,
+    revising,
     serving,
     teams,
 )
@@ -40,7 +41,7 @@ def planexec(context: click.Context, port: int | None) -> None:
         serving.serve(port)
 
 
-for module in (driving, asking, looking, reusing, exporting, library, keeping, teams):
+for module in (driving, asking, revising, looking, reusing, exporting, library, keeping, teams):
     for command in module.COMMANDS:
         planexec.add_command(command)
 planexec.add_command(inspect)

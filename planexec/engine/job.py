@@ -1,9 +1,10 @@
 """What a graph's nodes work with. It is passed at each start and never stored."""
 
 import threading
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from typing import Any
 
 from langgraph.checkpoint.base import BaseCheckpointSaver
 
@@ -36,7 +37,11 @@ class Job:
     """The work is called off once this no longer stands."""
     stop: threading.Event = field(default_factory=threading.Event)
     bell: threading.Event = field(default_factory=threading.Event)
-    """Rung when a person has done something to the run."""
+    """Rung when something has happened that may let other work start, or end it."""
+    written: dict[str, Any] = field(default_factory=dict)
+    """By wording: a report drafted ahead of the last verdicts, or the error that prevented it."""
+    drafting: Callable[[str], bool] = lambda thread: False
+    """Whether this step's code is being drafted now."""
 
     @property
     def store(self) -> Store:

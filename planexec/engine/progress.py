@@ -4,7 +4,7 @@ The scheduler, the pages and the preview of an edit all read this, so they canno
 """
 
 from collections import defaultdict
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Literal
 
@@ -20,8 +20,10 @@ from planexec.store.rows import Change, Gate, Result, Revision, Run, Source, Tra
 StepStatus = Literal["pending", "running", "waiting", "done", "skipped", "failed"]
 
 PLANNING = "planning"
+EARLIER_REPLY = "\nThe reply was: "
+"""In a follow-up's notes, what comes after this is a model's word, not the analyst's."""
 STOPPED_HERE = "stopped"
-UNTOUCHED = Track(generation=0, activity="", skipped="")
+UNTOUCHED = Track(generation=0, activity="", skipped="", draft="")
 
 
 @dataclass
@@ -39,6 +41,27 @@ class StepProgress:
     activity: str = ""
     skipped: str = ""
     held_by: list[str] = field(default_factory=list)
+    draft: str = ""
+    unjudged: Result | None = None
+    """It has passed the checks in code, and a model is judging it."""
+    grounded: bool = False
+    """Each of its needs has a result to build on, though verdicts may still be out."""
+
+    @property
+    def usable(self) -> Result | None:
+        """The result that later steps may start from."""
+        if not self.grounded or self.unchecked or self.status == "skipped":
+            return None
+        return self.result or self.unjudged
+
+    @property
+    def may_start(self) -> bool:
+        """Only work that can be thrown away without trace starts ahead of a verdict."""
+        ahead = self.grounded and self.step.kind not in ("search", "tool")
+        free = ahead or not self.held_by
+        return (
+            free and self.status in ("pending", "running") and (not self.result or self.unchecked)
+        )
 
     @property
     def finished(self) -> bool:
@@ -76,6 +99,17 @@ class Progress:
     @cached_property
     def results(self) -> dict[str, Result]:
         return {name: s.result for name, s in self.steps.items() if s.result and s.status == "done"}
+
+    @cached_property
+    def hoped(self) -> "Progress | None":
+        """The complete run, if all that is left is for some verdicts to pass."""
+        if not self.approved or not all(s.finished or s.usable for s in self.steps.values()):
+            return None
+        steps = {
+            name: now if now.finished else replace(now, status="done", result=now.usable)
+            for name, now in self.steps.items()
+        }
+        return self if self.complete else replace(self, steps=steps)
 
     @property
     def final_steps(self) -> list[Step]:
@@ -142,6 +176,8 @@ class Progress:
         if not self.revision:
             return {PLANNING}
         bases = {self.report_basis} if self.complete else set()
+        bases |= {f"ahead/{self.hoped.wording}"} if self.hoped else set()
+        bases |= {f"ahead/{s.thread}" for s in self.steps.values() if s.key and not s.finished}
         if self.approved:
             unfinished = [s for s in self.steps.values() if s.key and not s.finished]
             bases |= {basis for s in unfinished for basis in (s.thread, s.basis)}
@@ -195,12 +231,14 @@ def _steps(
     run = ledger.run
     steps = {name: now for name, now in known.items() if now.finished}
     tracks = {(t.step, t.key): t for t in ledger.all(Track, Track.step.not_in(steps))}
-    in_question = (Result.state == "accepted") & Result.step.not_in(steps)
-    accepted = defaultdict(list)
+    in_question = Result.state.in_(("accepted", "checked")) & Result.step.not_in(steps)
+    stored = defaultdict(list)
     for result in ledger.all(Result, in_question):
-        accepted[result.step, result.key, result.generation].append(result)
+        stored[result.step, result.key, result.generation].append(result)
     of_those = Verdict.result.in_(select(Result.id).where(in_question, Result.run == run.id))
-    holding = {(v.result, v.check) for v in ledger.all(Verdict, of_those, source="plan") if v.holds}
+    verdicts = ledger.all(Verdict, of_those, Verdict.source != "built in")
+    holding = {(v.result, v.check) for v in verdicts if v.holds}
+    judged_wrong = {v.result for v in verdicts if v.source == "model" and not v.holds}
     asking = {gate.question.basis for gate in gates}
     contents = {name: source.content for name, source in sources.items()}
     contents |= {name: now.result.content for name, now in steps.items() if now.result}
@@ -211,6 +249,7 @@ def _steps(
         now = steps[step.id] = StepProgress(step)
         before = [steps[need] for need in step.needs if need in steps]
         now.held_by = [need.step.id for need in before if need.status != "done"]
+        now.grounded = all(need.usable for need in before)
         if lost := [need.step.label for need in before if need.status == "skipped"]:
             now.status, now.skipped = "skipped", f"It needs “{lost[0]}”, which was skipped."
             continue
@@ -220,14 +259,15 @@ def _steps(
         same = step.id in known and known[step.id].needs == now.needs and known[step.id].key
         now.key = same or step_key(plan, step, contents)
         track = tracks.get((step.id, now.key), UNTOUCHED)
-        now.generation = track.generation
+        now.generation, now.draft = track.generation, "" if track.generation else track.draft
         checks = sorted(check_key(plan, check) for check in step.checks)
         now.basis = f"{now.thread}/{digest(checks, plan.review_of(step))}"
         if track.skipped:
             now.status, now.skipped = "skipped", track.skipped
             continue
-        results = accepted[step.id, now.key, now.generation]
-        passing = [r for r in results if all((r.id, check) in holding for check in checks)]
+        found = stored[step.id, now.key, now.generation]
+        sound = [r for r in found if all((r.id, check) in holding for check in checks)]
+        results, passing = ([r for r in rs if r.state == "accepted"] for rs in (found, sound))
         if now_result := next(iter(passing or results[-1:]), None):
             now.result, contents[step.id] = now_result, now_result.content
             now.unchecked = not passing
@@ -239,4 +279,7 @@ def _steps(
             now.status = "failed" if run.cancelled else "pending"
         elif track.activity and run.status == "running" and not run.cancelled:
             now.status, now.activity = "running", track.activity
+        judging = now.status == "running" and not results and plan.review_of(step) != "results"
+        if judging and sound and sound[-1].by_model and sound[-1].id not in judged_wrong:
+            now.unjudged, contents[step.id] = sound[-1], sound[-1].content
     return {step.id: steps[step.id] for step in plan.steps}

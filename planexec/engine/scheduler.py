@@ -1,8 +1,10 @@
 """Starts each step the moment that what it needs is ready."""
 
 from collections import Counter
+from functools import partial
 
 from planexec.engine import step_graph
+from planexec.engine.ahead import draft_report
 from planexec.engine.budgets import OverBudget
 from planexec.engine.crew import Crew
 from planexec.engine.job import Job, StepJob
@@ -18,9 +20,10 @@ MOST_IDLE_TURNS = 3
 def run_steps(job: Job) -> str | None:
     """Return when no step can move, with the budget that holds one up, if any does."""
     limit = int(job.services.settings.number("STEPS_AT_ONCE", STEPS_AT_ONCE, least=1))
-    crew: Crew[StepJob] = Crew(job.bell)
+    crew: Crew[Job] = Crew(job.bell)
     held: dict[str, str] = {}
     turns: Counter[tuple[str, int]] = Counter()
+    reports: set[str] = set()
     progress, wakes = None, None
     try:
         while not job.stop.is_set():
@@ -31,16 +34,31 @@ def run_steps(job: Job) -> str | None:
             if wakes != progress.run.wakes:
                 wakes, held = progress.run.wakes, {}
             crew.call_off(progress.standing)
+            # A step that only awaits its verdict takes no place; the model's own limit holds it.
+            judging = sum(
+                bool(s.unjudged) and s.thread in crew.jobs for s in progress.steps.values()
+            )
+            drafting = False
             for now in progress.steps.values():
-                if len(crew.jobs) >= limit or not _can_move(now, progress):
+                if len(crew.jobs) - judging >= limit or not _can_move(now, progress):
                     continue
                 if (name := now.thread) in crew.jobs or name in held or name in crew.errors:
+                    continue
+                if job.drafting(name):
+                    drafting = True
                     continue
                 turns[name, progress.run.version] += 1
                 if turns[name, progress.run.version] > MOST_IDLE_TURNS:
                     raise RuntimeError(f"step {now.step.id} makes no progress")
                 crew.start(name, _job(job, progress, now), _advance)
-            if not crew.jobs:
+            if judging and (hoped := progress.hoped) and hoped.wording not in reports:
+                reports.add(hoped.wording)
+                basis = f"ahead/{hoped.wording}"
+                early = Job(
+                    services=job.services, run_id=job.run_id, basis=basis, written=job.written
+                )
+                crew.start(basis, early, partial(draft_report, hoped=hoped))
+            if not crew.jobs and not drafting:
                 for error in crew.errors.values():
                     raise error
                 return next(iter(held.values()), None)
@@ -51,15 +69,19 @@ def run_steps(job: Job) -> str | None:
 
 
 def _can_move(now: StepProgress, progress: Progress) -> bool:
-    free = now.status in ("pending", "running") and not now.held_by and not progress.run.paused
-    return free and now.thread in progress.standing
+    return now.may_start and not progress.run.paused and now.thread in progress.standing
 
 
 def _job(run: Job, progress: Progress, now: StepProgress) -> StepJob:
     return StepJob(
-        services=run.services, run_id=run.run_id, basis=now.thread, seen=progress, now=now
+        services=run.services,
+        run_id=run.run_id,
+        basis=now.thread,
+        seen=progress,
+        now=now,
+        bell=run.bell,
     )
 
 
-def _advance(job: StepJob) -> None:
+def _advance(job: Job) -> None:
     advance(step_graph.graph, job.basis, step_graph.START_STATE, job)

@@ -7,6 +7,7 @@ from planexec.checks.judge import judge_result
 from planexec.engine import budgets, records
 from planexec.engine.briefing import result_text, step_brief
 from planexec.engine.job import StepJob
+from planexec.engine.progress import EARLIER_REPLY
 from planexec.engine.step_state import FailureKind, StepState, failing, step_asking
 from planexec.engine.step_work import announce, tables
 from planexec.engine.threads import Update
@@ -43,7 +44,7 @@ def check(state: StepState, runtime: Runtime[StepJob]) -> Update:
         trace=result.trace,
         asked="" if step.guidance else step.instruction,
         facts=facts,
-        notes="\n".join(run.notes),
+        notes="\n".join(note.partition(EARLIER_REPLY)[0] for note in run.notes),
     )
     built_in = [] if known or result.state != "new" else builtin_checks(subject, sandbox, job.stop)
     if built_in and run.strict and job.services.client.configured:
@@ -96,6 +97,9 @@ def judge(state: StepState, runtime: Runtime[StepJob]) -> Update:
         except ModelError as error:
             return failing("model", [f"The result could not be judged. {error}"])
         if not verdict.passed:
+            with job.store.write(job.run_id) as ledger:
+                records.withdraw_stale(ledger)
+            job.bell.set()
             kind: FailureKind = "plan" if verdict.evidence.startswith(WRONG_PLAN) else "verdict"
             return failing(kind, [f"{verdict.label}\n{verdict.evidence}"])
     with job.writing() as ledger:
@@ -127,6 +131,8 @@ def _ask_judge(job: StepJob, result: Result) -> Verdict:
                 finding = Finding(JUDGE, earlier.label, earlier.passed, said, said)
                 return _keep(ledger, result, JUDGE, "model", earlier.label, finding)
         announce(job, ledger, "Being judged", budgets.MODEL_CALL)
+    # Later steps and the report may now start from this result.
+    job.bell.set()
     brief = step_brief(job, result.code)
     shown = result_text(job.store, "result", result, brief.strict)
     model = job.model(result.step)

@@ -23,7 +23,7 @@ from planexec.sandbox import Asked, CodeError, Outcome
 from planexec.sources.tools import Identity
 from planexec.steps import KINDS, Work, write
 from planexec.store import Ledger
-from planexec.store.rows import Attempt, Result
+from planexec.store.rows import Attempt, Event, Result
 
 FAILURES: dict[str, FailureKind] = {"missing_column": "column", "refused": "refused"}
 
@@ -48,6 +48,8 @@ def write_code(state: StepState, runtime: Runtime[StepJob]) -> Update:
     step = job.now.step
     if step.code or not KINDS[step.kind].languages:
         return {"code": step.code}
+    if job.now.draft and not (state["code"] or state["lessons"] or state["tries"]):
+        return {"code": job.now.draft}
     if choice := _first_open_choice(job, ""):
         return {"code": ""} | _asking(job, choice)
     with job.writing() as ledger:
@@ -133,7 +135,7 @@ def execute(state: StepState, runtime: Runtime[StepJob]) -> Update:
             revision=revision,
             key=now.key,
             code=code,
-            written_after_approval=not step.code,
+            written_after_approval=not step.code and not _shown_at_approval(ledger, step.id, code),
             needs=now.needs,
             **({} if sent.code == code else {"sent": sent.code}),
         )
@@ -222,6 +224,13 @@ def _keep(job: StepJob, attempt: int, outcome: Outcome, made: Update) -> str:
     if not job.store.artifacts.table(content).exists():
         job.store.artifacts.put_table(outcome.table)
     return result.id
+
+
+def _shown_at_approval(ledger: Ledger, step_id: str, code: str) -> bool:
+    drafts = [
+        e for e in ledger.all(Event, kind="code_drafted", step=step_id) if e.data["code"] == code
+    ]
+    return bool(drafts and ledger.all(Event, Event.number > drafts[0].number, kind="plan_approved"))
 
 
 def _end_without_result(job: StepJob, attempt: int, why: str) -> None:

@@ -18,6 +18,7 @@ from planexec.llm.traffic import traffic_at
 
 FIRST_WAIT_SECONDS = 0.5
 LONGEST_WAIT_SECONDS = 60
+VERDICT_SLACK_SECONDS = 10
 OUTAGE_SECONDS = 60
 BYTES_PER_TOKEN = 4
 _BROKEN_ENDINGS = ("error", "abort", "network_error", "insufficient_system_resource")
@@ -69,8 +70,10 @@ class Exchange:
         crowded = False
         tried = {quirks}
         failures = 0
+        # Later steps do not wait for a verdict. With one call at a time, they had better.
+        slack = VERDICT_SLACK_SECONDS if self.role == "judge" and self.concurrency > 1 else 0
         while True:
-            with traffic.turn(model, self.concurrency, self.stop):
+            with traffic.turn(model, self.concurrency, self.stop, slack):
                 progress, call = self._send(request, quirks)
             if failure := progress.failure:
                 fault = diagnose(failure, self.endpoint, self.timeout)

@@ -2,7 +2,6 @@
 
 import threading
 import time
-from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -17,7 +16,7 @@ class Traffic:
         """By model."""
         self.down_until: dict[str, float] = {}
         self._changed = threading.Condition()
-        self._waiting: deque[object] = deque()
+        self._waiting: list[tuple[float, int]] = []
         self._active = 0
         self._paused_until: dict[str, float] = {}
 
@@ -28,14 +27,19 @@ class Traffic:
             self._paused_until[model] = max(until, self._paused_until.get(model, 0))
 
     @contextmanager
-    def turn(self, model: str, most: int, stop: threading.Event) -> Iterator[None]:
-        """Wait, first come first served, until fewer than `most` requests are out."""
-        ticket = object()
+    def turn(
+        self, model: str, most: int, stop: threading.Event, slack: float = 0
+    ) -> Iterator[None]:
+        """Wait until fewer than `most` requests are out.
+
+        First come, first served, except that this one lets by any that come within `slack` seconds.
+        """
+        ticket = time.monotonic() + slack, id(threading.current_thread())
         with self._changed:
             self._waiting.append(ticket)
             try:
                 while not stop.is_set():
-                    if self._waiting[0] is ticket and self._active < most:
+                    if min(self._waiting) == ticket and self._active < most:
                         break
                     self._changed.wait(POLL_SECONDS)
                 else:

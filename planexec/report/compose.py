@@ -39,14 +39,18 @@ def compose(
                 r for text, what in examples if what == VALUES for r in REFERENCE.findall(text)
             ],
         )
-        messages += [{"role": "assistant", "content": _blanked(draft, figures)}, again[-1]]
+        messages += [
+            {"role": "assistant", "content": _blanked(draft, figures, bool(context.get("facts")))},
+            again[-1],
+        ]
     return model.text("writer", messages, MAX_TOKENS, on_text=on_text).strip()
 
 
-def _blanked(draft: str, figures: Sequence[str]) -> str:
+def _blanked(draft: str, figures: Sequence[str], cites: bool) -> str:
+    kept = REFERENCE.pattern + r"|\[[\d, ]+\]" * cites
     for figure in sorted(figures, key=len, reverse=True):
         alone = rf"(?<![\d.,]){re.escape(figure)}(?![.,]?\d)"
-        draft = re.sub(rf"({REFERENCE.pattern})|{alone}", lambda found: found[1] or BLANK, draft)
+        draft = re.sub(rf"({kept})|{alone}", lambda found: found[1] or BLANK, draft)
     return draft
 
 

@@ -5,7 +5,7 @@ from planexec.engine.progress import STOPPED_HERE, Progress, measure
 from planexec.plan.gates import Answer, Question
 from planexec.plan.keys import check_key
 from planexec.plan.model import UNJUDGED, Plan, Step
-from planexec.runs import notes
+from planexec.runs import bundled, notes
 from planexec.runs.acting import revise_own
 from planexec.runs.steering import cancel_run, reject_result
 from planexec.store import Ledger
@@ -17,7 +17,8 @@ def carry_out(ledger: Ledger, progress: Progress, question: Question, given: Ans
         _decide_change(ledger, ledger.one(Change, id=question.change), given)
     elif question.choice and question.choice.topic.kind == "task" and given.words:
         ledger.run.clarifications = [*ledger.run.clarifications, [question.text, given.words]]
-        notes.remember(ledger, question.text, given.words)
+        if not bundled.is_example(ledger.run.task):
+            notes.remember(ledger, question.text, given.words)
     elif not given.picked:
         _act(ledger, progress, question, given)
 

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
+from planexec.engine.progress import EARLIER_REPLY
 from planexec.errors import Refused
 from planexec.plan.edits import free_name
 from planexec.plan.model import LIBRARY, Depth, Input, Plan
@@ -31,7 +32,7 @@ def follow_up(who: Person, run_id: str, question: str, depth: Depth | None = Non
         raise Refused("A follow-up needs a finished run. To steer this one, ask for a change.")
     before = f"This follows up on: {run.task or run.goal}"
     if progress.replied and run.reply:
-        before += f"\nThe reply was: {run.reply.text}"
+        before += EARLIER_REPLY + run.reply.text
     return _start(
         who,
         question,

@@ -7,7 +7,7 @@ import yaml
 from pydantic import BaseModel, ConfigDict, ValidationError
 
 from planexec.errors import Refused
-from planexec.plan import file
+from planexec.plan.file import load_yaml
 from planexec.sandbox import CodeError, Outcome
 from planexec.settings import Settings
 from planexec.sources.tools import Toolbox, ToolError
@@ -43,7 +43,7 @@ def execute(work: Work) -> Outcome:
 
 def _parsed(code: str) -> Call:
     try:
-        return Call.model_validate(file.load_yaml(code))
+        return Call.model_validate(load_yaml(code))
     except ValidationError:
         raise Refused(
             "A tool step's code has `tool`, a name, and `arguments`, a mapping."

@@ -198,6 +198,8 @@ class Track(OfRun):
     activity: Mapped[str] = mapped_column(default="")
     skipped: Mapped[str] = mapped_column(default="")
     """Who skipped it and why."""
+    draft: Mapped[str] = mapped_column(default="", server_default="")
+    """Code that a model wrote while the plan was being read."""
 
 
 class Attempt(OfRun):

@@ -97,6 +97,9 @@ def _card(progress: Progress, focus: Focus, numbers: dict[str, int], now: StepPr
             facts.append(labels.counted(len(step.checks), "check"))
         status = labels.badge(now.status, now.activity) if progress.approved else ""
         st.markdown(f"{instruction}  \n{status} :small[:gray[{' · '.join(facts)}]]")
+        if now.draft and not progress.approved:
+            with st.expander("Drafted code", type="compact", key=f"drafted-{step.id}"):
+                st.code(now.draft, labels.LANGUAGES[step.kind], wrap_lines=True)
 
 
 def _more(focus: Focus, progress: Progress, step_id: str) -> None:

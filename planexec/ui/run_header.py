@@ -8,7 +8,7 @@ from planexec.ui.deleting import show_delete
 from planexec.ui.exporting import show_export
 from planexec.ui.focus import Focus
 from planexec.ui.layout import slot
-from planexec.ui.reusing import show_reuse
+from planexec.ui.reusing import show_origin, show_reuse
 from planexec.ui.session import attempt, me, show_refusal
 from planexec.ui.text import plain
 
@@ -35,6 +35,7 @@ def show_header(view: runs.RunView) -> None:
             show_reuse(view)
             show_delete(view)
     with slot("notices"):
+        show_origin(view)
         if view.error:
             st.error(plain(view.error), icon=":material/error:")
         if view.change_note:

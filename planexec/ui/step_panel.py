@@ -103,13 +103,15 @@ def _verdict(verdict: Verdict) -> None:
 def _code(progress: Progress, now: StepProgress, result: Result | None) -> None:
     step = now.step
     failed = [gate.question.code for gate in progress.gates if gate.question.step == step.id]
-    if code := step.code or (result.code if result else "".join(failed[:1])):
+    if code := step.code or (result.code if result else "".join(failed[:1])) or now.draft:
         what = "Query" if step.kind in EVIDENCE else "Call" if step.kind == "tool" else "Code"
         label = (
             f"{what}, as given in the plan"
             if step.code
             else f"{what}, written by the model after approval"
         )
+        if code == now.draft:
+            label = f"{what}, drafted by the model while the plan was being read"
         with st.expander(label, expanded=not progress.approved, icon=":material/code:"):
             st.code(code, labels.LANGUAGES[step.kind], wrap_lines=True)
     elif step.kind in UNJUDGED and not progress.approved:

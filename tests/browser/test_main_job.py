@@ -72,6 +72,7 @@ def test_a_task_goes_from_upload_to_a_report_that_outlasts_a_restart(visit, serv
 
 def test_the_growth_example_asks_both_questions_and_traces_a_figure_to_its_file(visit):
     page = visit()
+    button(page, "Ready-made plans").click()
     page.get_by_role("button", name="Where did growth").click()
     gate = part(page, "gate")
     shows(gate, "looks imported twice")

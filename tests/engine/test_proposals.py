@@ -43,7 +43,7 @@ def test_only_queries_that_can_be_true_become_checks():
 
 
 def test_without_confinement_the_planner_gets_sql_only():
-    with pytest.raises(ValueError, match="Use sql"):
+    with pytest.raises(ValueError, match="Use: sql"):
         built([drafted("a", "Fit", ["net"], kind="python")], python=False)
 
 

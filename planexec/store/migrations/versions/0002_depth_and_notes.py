@@ -1,4 +1,4 @@
-"""Depth, follow-ups, standing notes and wishes for the report."""
+"""Depth, follow-ups, standing notes, drafted code and wishes for the report."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -18,6 +18,7 @@ def upgrade() -> None:
         sa.Column("report_wishes", sa.JSON(), nullable=False, server_default="[]"),
     ):
         op.add_column("runs", column)
+    op.add_column("tracks", sa.Column("draft", sa.Text(), nullable=False, server_default=""))
     op.create_table(
         "notes",
         sa.Column("id", sa.Text(), primary_key=True),

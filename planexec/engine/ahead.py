@@ -1,0 +1,55 @@
+"""Model calls made early, so that nobody waits for them later. None of them runs anything.
+
+A step's code is drafted while its plan is being read, and the report while the last verdicts are
+out. Each is found again only by the key of what it was written for, so a stale one is never used.
+"""
+
+from contextlib import suppress
+
+from planexec.engine import budgets, records
+from planexec.engine.briefing import step_brief
+from planexec.engine.choices import open_choices
+from planexec.engine.drafting import first_draft
+from planexec.engine.job import Job, StepJob
+from planexec.engine.material import Material
+from planexec.engine.progress import Progress, StepProgress
+from planexec.llm import ModelError
+from planexec.steps import write
+
+DRAFTED_KINDS = ("sql", "python", "chart", "lookup")
+MOST_DRAFTS = 20
+"""For a run: a plan that is rejected should not have cost much."""
+
+
+def to_draft(progress: Progress) -> list[StepProgress]:
+    """The steps whose inputs are known, and that leave nothing to be asked first."""
+    if progress.approved or progress.run.paused or progress.run.cancelled:
+        return []
+    return [
+        now
+        for now in progress.steps.values()
+        if now.key and now.step.kind in DRAFTED_KINDS
+        if not (now.step.code or now.draft or now.result or now.skipped or now.generation)
+        if not any(open_choices(progress.plan, progress.sources, now.step, ""))
+    ][:MOST_DRAFTS]
+
+
+def draft_code(job: StepJob) -> None:
+    """If this fails, or the model has a question, the step starts afresh after approval."""
+    now, model = job.now, job.model(job.now.step.id)
+    with suppress(ModelError, budgets.OverBudget):
+        job.guard(job.progress().run, budgets.MODEL_CALL)
+        if isinstance(code := write(model, step_brief(job), "", (), 0), str):
+            with job.store.write(job.run_id, model.name) as ledger:
+                records.track(ledger, now).draft = code
+                ledger.record("code_drafted", now.step.id, key=now.key, code=code)
+
+
+def draft_report(job: Job, hoped: Progress) -> None:
+    """`compose` takes it up if the results turn out as hoped."""
+    try:
+        job.written[hoped.wording] = first_draft(Material(job, hoped))
+    except ModelError as error:
+        job.written[hoped.wording] = error
+    except budgets.OverBudget:
+        pass
