@@ -73,8 +73,10 @@ class SharedSettings:
             return str(session.execute(text(first), {"name": name}).one().key_file)
 
     def _unseal(self, sealed: str | None) -> dict[str, str]:
+        # Also with nothing saved, so that no run starts on a machine with the wrong artifacts.
+        seal = self._seal
         try:
-            return dict(json.loads(self._seal.decrypt(sealed))) if sealed else {}
+            return dict(json.loads(seal.decrypt(sealed))) if sealed else {}
         except InvalidToken:
             raise Refused(
                 "The saved settings in the database were altered. Restore it from a backup."

@@ -16,6 +16,7 @@ from planexec.settings import Settings
 from planexec.store import first_break, open_store
 from planexec.store.content import content_hash
 from planexec.store.rows import Event, Row, Run
+from tests.harness import step
 
 SERVER_TABLES = ("procrastinate_", "checkpoint", "serving_workers", "saved_settings")
 
@@ -109,3 +110,13 @@ def test_any_part_of_a_stored_table_can_be_read(store, start, count):
     table = pa.table({"n": range(140_000)})
     content = store.artifacts.put_table(table)
     assert store.artifacts.rows(content, count, start) == table.slice(start, count)
+
+
+def test_a_runs_checkpoints_can_be_removed_alone(analyst):
+    threads = {}
+    for _ in range(2):
+        analyst.start([step("one", "SELECT 1 AS v")])
+        threads[analyst.run] = {"configurable": {"thread_id": f"{analyst.run}/run"}}
+    analyst.who.store.remove_checkpoints(analyst.run)
+    saver = analyst.who.workspace.worker.services().saver
+    assert [bool(saver.get_tuple(thread)) for thread in threads.values()] == [True, False]
