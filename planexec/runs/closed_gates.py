@@ -1,1 +1,0 @@
-from planexec.runs.views import find_gate as find_gate
