@@ -14,6 +14,11 @@ from planexec.sandbox import Sandbox, quote_name
 TOLERATED_SHARE = 0.2
 """A few stray entries, such as "pending", are what a lenient conversion is for."""
 
+EXTRACT = {
+    "python": r"x.str.extract(r'(-?\d+\.?\d*)')[0].astype(float)",
+    "sql": r"TRY_CAST(regexp_extract(x, '-?\d+\.?\d*') AS DOUBLE)",
+}
+
 
 def check_conversions(subject: Subject, sandbox: Sandbox, stop: threading.Event) -> list[Finding]:
     found = subject.trace.get("conversions", [])
@@ -22,7 +27,8 @@ def check_conversions(subject: Subject, sandbox: Sandbox, stop: threading.Event)
     faults = [
         Fault(
             f"Converting {note['column'] or 'a column'} blanks {note['lost']:,} of its "
-            f"{note['present']:,} values. Extract the part that is wanted before converting.",
+            f"{note['present']:,} values. Extract the part that is wanted before converting, "
+            f"as in {EXTRACT[subject.kind]}.",
             f"One is {note['example']!r}.",
         )
         for note in found

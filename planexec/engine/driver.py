@@ -4,12 +4,14 @@ import logging
 import sqlite3
 import threading
 import time
+from collections.abc import Callable
 
 from langgraph.checkpoint.sqlite import SqliteSaver
 
 from planexec.engine import change_graph, records, run_graph
+from planexec.engine.ahead import draft_code, to_draft
 from planexec.engine.crew import Crew
-from planexec.engine.job import ChangeJob, Job, Services
+from planexec.engine.job import ChangeJob, Job, Services, StepJob
 from planexec.engine.progress import Progress, measure
 from planexec.engine.threads import advance
 from planexec.errors import Refused, Stopped, StorageError
@@ -46,7 +48,8 @@ def drive(
 ) -> None:
     """Return once the run is at rest, or `closing` is set; then it is left to be picked up.
 
-    It looks for what people have done when `bell` rings, and every `poll` seconds.
+    It looks for what people have done when `bell` rings, and every `poll` seconds. With
+    `ahead`, it drafts code while a plan awaits approval, and stays until the drafts are in.
     """
     store = services.store
     with store.write(run_id) as ledger:
@@ -58,41 +61,60 @@ def drive(
             records.end_attempt(ledger, attempt, "Interrupted before it finished.")
     log.info("Run taken", extra={"run": run_id})
     crew: Crew[Job] = Crew(bell)
+    drafters: Crew[StepJob] = Crew(bell)
     looked_at: dict[str, int] = {}
-    wakes = None
+    wakes = rested_at = None
     try:
         while True:
             bell.clear()
             if closing.is_set():
                 break
-            ended = crew.collect()
+            ended, drafted = crew.collect(), drafters.collect()
             for end in ended.values():
                 if isinstance(end, Outage):
                     raise end
             with store.read(run_id) as ledger:
-                progress = measure(ledger) if ended or ledger.run.wakes != wakes else None
+                progress = (
+                    measure(ledger) if ended or drafted or ledger.run.wakes != wakes else None
+                )
             if progress:
                 wakes = progress.run.wakes
+                if rested_at not in (None, wakes) and not progress.run.working_since:
+                    with store.write(run_id) as ledger:
+                        ledger.run.working_since = time.time()
                 for thread, end in ended.items():
                     if isinstance(end, Stopped) and not progress.run.paused:
                         del looked_at[thread]
                 crew.call_off(progress.standing)
                 for job in crew.jobs.values():
                     job.bell.set()
-                _start_threads(services, progress, crew, looked_at)
-            if crew.jobs:
+                drafters.call_off(progress.standing)
+                _start_threads(services, progress, crew, looked_at, drafters.jobs.__contains__)
+                for now in to_draft(progress) if ahead else ():
+                    if (basis := f"ahead/{now.thread}") not in looked_at:
+                        looked_at[basis] = wakes
+                        drafter = StepJob(
+                            services=services, run_id=run_id, basis=basis, seen=progress, now=now
+                        )
+                        drafters.start(now.thread, drafter, draft_code)
+            if crew.jobs or (drafters.jobs and rested_at == wakes):
                 bell.wait(poll)
                 continue
+            if rested_at == wakes:
+                return
             with store.write(run_id) as ledger:
                 if ledger.run.wakes != wakes:
                     continue
                 errors = (explain(error, run_id) for error in crew.errors.values())
                 records.settle(ledger, next(errors, ""))
             log.info("Run at rest", extra={"run": run_id, "status": ledger.run.status})
-            return
+            rested_at = wakes
+            if not drafters.jobs:
+                return
         log.info("Run let go", extra={"run": run_id})
     finally:
         crew.dismiss()
+        drafters.dismiss()
 
 
 def explain(error: BaseException, run_id: str) -> str:
@@ -106,7 +128,11 @@ def explain(error: BaseException, run_id: str) -> str:
 
 
 def _start_threads(
-    services: Services, progress: Progress, crew: Crew[Job], looked_at: dict[str, int]
+    services: Services,
+    progress: Progress,
+    crew: Crew[Job],
+    looked_at: dict[str, int],
+    drafting: Callable[[str], bool],
 ) -> None:
     """Give each thread one turn for each time that the run is woken."""
     run = progress.run
@@ -119,7 +145,9 @@ def _start_threads(
         return True
 
     if due(RUN_THREAD):
-        crew.start(RUN_THREAD, Job(services=services, run_id=run.id), _advance_run)
+        crew.start(
+            RUN_THREAD, Job(services=services, run_id=run.id, drafting=drafting), _advance_run
+        )
     replans_wait = run.paused or progress.budget_for_replan
     for change in progress.changes:
         thread, basis = f"change/{change.id}", progress.change_basis(change)

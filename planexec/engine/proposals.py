@@ -16,6 +16,7 @@ from planexec.checks import check_problem
 from planexec.plan import edits
 from planexec.plan.file import sound_plan
 from planexec.plan.model import EVIDENCE, Check, Depth, Input, Kind, Parameter, Plan, Step, Value
+from planexec.steps.tips import needs_python
 
 WHOLE_TASK = "(the whole task)"
 NOT_TRUE_OR_FALSE = (exp.Avg, exp.Sum, exp.Count, exp.Round, exp.Star, exp.Div, exp.Sub, exp.Add)
@@ -233,14 +234,16 @@ def _step(step_id: str, draft: StepDraft, names: _Names) -> Step:
     if draft.kind == "lookup" and not set(needs) & set(documents):
         needs += documents
     instruction = draft.instruction or draft.title
+    beyond_sql = draft.kind == "sql" and needs_python(instruction)
     queries = one_to_a_line(draft.queries) if draft.kind in EVIDENCE else ""
     if draft.kind == "search" and not queries and not needs:
         # What leaves the machine is in the plan, unless it has to wait for a result.
-        queries = one_to_a_line([instruction])
+        beyond_sql = draft.kind == "sql" and needs_python(instruction)
+    queries = one_to_a_line([instruction])
     step = Step(
         id=step_id,
         title=draft.title,
-        kind=draft.kind,
+        kind="python" if beyond_sql and names.setting.python else draft.kind,
         needs=tuple(needs),
         instruction=instruction,
         code=queries,

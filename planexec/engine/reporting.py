@@ -28,7 +28,9 @@ def compose(state: Any, runtime: Runtime[Job]) -> Update:
         with job.about(progress.report_basis):
             if draft and draft["wording"] == progress.wording:
                 return {"draft": rewrite(material, draft)}
-            return {"draft": first_draft(material)}
+            if isinstance(early := job.written.pop(progress.wording, None), ModelError):
+                raise early
+            return {"draft": early or first_draft(material)}
     except budgets.OverBudget as over:
         return {"draft": None, "over": over.name}
     except ModelError as error:

@@ -107,6 +107,7 @@ def _must_ask(job: StepJob, failure: Failure) -> bool:
     named = rf"""["'`“「]{name}["'`”」]|column {name}\b|\b{name} column|{name} ?(列|字段)"""
     to_be_made = (
         rf"(\b(new|create|add a|derive|called|named|as)\b|新增|新建|生成|命名)[^.。]{{0,24}}{name}"
+        rf"|\[{name}\]"
     )
     asked_for = re.search(named, instruction, re.I) and not re.search(to_be_made, instruction, re.I)
     return bare[0] not in bare[1:] and bool(asked_for)

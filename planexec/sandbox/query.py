@@ -127,6 +127,12 @@ def explain(error: str, error_without_rows: str, tables: Tables) -> Exception:
     if re.match("Permission Error|Catalog Error: Table with name", error_without_rows):
         first = error_without_rows.split("\n")[0].rstrip("!") + "."
         return CodeError.plain("error", f"{first} The tables are: {', '.join(tables) or 'none'}.")
+    if on_text := re.match(r"Binder Error: No function matches.*'(\w+)\(VARCHAR\)'", error):
+        return CodeError.plain(
+            "error",
+            f"{on_text[1]}() was given a column of text. Use a column of numbers, or take the "
+            r"number out of the text: TRY_CAST(regexp_extract(x, '-?\d+\.?\d*') AS DOUBLE).",
+        )
     if error_without_rows:
         safe = error_without_rows[:LONGEST].strip()
     elif error.startswith("Conversion Error"):

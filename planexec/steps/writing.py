@@ -8,6 +8,7 @@ from datetime import date
 from planexec.llm.prompt import Model, StepBrief, prompt, unfenced
 from planexec.plan.gates import Choice, Topic
 from planexec.steps.kinds import KINDS
+from planexec.steps.tips import tips_for
 
 MAX_TOKENS = 2000
 RETRY_TEMPERATURE = 0.3
@@ -28,6 +29,7 @@ def write(
         language=languages[0],
         present=present,
         lessons=lessons,
+        tips=tips_for(brief.step.kind, brief.step.instruction),
         today=date.today().isoformat(),
     )
     # At zero, a model tends to repeat the code that has just failed.
