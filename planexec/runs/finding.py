@@ -162,6 +162,8 @@ def _runs(session: Session, who: Person, wanted: Filter, count: int | None) -> l
     ]
     # The index only narrows down which runs are tried; the conditions decide.
     parts = [*(TEXT + word for word in words(text)), *(FILE + word for word in words(file))]
+    # A lone letter or digit is in most words, so trying the newest runs is quicker.
+    parts = [part for part in parts if len(part) > len(TEXT) + 1 or not part.isascii()]
     leads = [RunTerm.term == mark for mark in marks]
     leads += [RunTerm.term.in_(terms_with(part)) for part in sorted(parts, key=len)[::-1][:6]]
     columns = (Run.id, Run.created_at, Run.owner, Run.status, Run.cancelled, Run.goal, Run.task)

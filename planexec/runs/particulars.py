@@ -136,6 +136,8 @@ def _outcome(gate: Gate) -> str:
 def _attempt(ledger: Ledger, event: Event) -> Particulars:
     attempt = ledger.one(Attempt, number=event.data["attempt"])
     yield _code(attempt.code, attempt.by_model, attempt.kind)
+    if attempt.code and event.data.get("written_after_approval"):
+        yield Particular("Approval", "This code was not part of what was approved with the plan.")
     yield Particular("As sent, with values filled in", event.data.get("sent", ""), "verbatim")
     yield Particular("Error", attempt.error, "verbatim")
     yield from _made(ledger, ledger.get(Result, id=attempt.result or ""))
@@ -157,9 +159,7 @@ def _draft(ledger: Ledger, event: Event) -> Particulars:
 
 
 def _code(code: str, by_model: bool, kind: str) -> Particular:
-    heading = (
-        "Code, written by the model and not in the plan" if by_model else "Code, from the plan"
-    )
+    heading = "Code, written by the model" if by_model else "Code, from the plan"
     return Particular(heading, code, kind)
 
 

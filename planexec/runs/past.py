@@ -129,7 +129,7 @@ def _on_show(
 
 @contextmanager
 def _wound_back(ledger: Ledger, events: Sequence[Event], tracks: Tracks) -> Iterator[Ledger]:
-    replay, run_id = Replay(events), ledger.run.id
+    replay, run_id = Replay(events, {}), ledger.run.id
     then = replay.rows
 
     def stored(table: type[Row], *where: Any, **equal: Any) -> list[Fields]:

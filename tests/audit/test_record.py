@@ -73,6 +73,7 @@ def test_the_past_is_shown_as_it_was_seen(analyst, seed):
 
 def test_every_event_can_be_read_and_gone_back_to(helped, script, total):
     script.replies["code"] = [sql("SELECT nonsense("), sql(total["code"])]
+    script.replies["change"] = {"reason": "Nothing would help."}
     asked = drafted("total", "Add up net sales", checks=["SELECT net > 1000 FROM result"])
     helped.execute([asked], report="Net: {{ total.net }}")
     helped.answer("accept", "A slow month")
