@@ -14,7 +14,7 @@ from planexec.engine import quick, records
 from planexec.engine.job import ChangeJob
 from planexec.engine.planning import outage
 from planexec.engine.progress import measure
-from planexec.engine.replanning import is_loop, propose_edits, weakens
+from planexec.engine.replanning import is_loop, new_queries, propose_edits, weakens
 from planexec.engine.threads import Update, asking, gate
 from planexec.errors import Stopped
 from planexec.llm import ModelError
@@ -68,15 +68,21 @@ def propose(state: ChangeState, runtime: Runtime[ChangeJob]) -> Update:
             records.withdraw_stale(ledger)
             records.wake(ledger)
             return {}
+    queries = new_queries(progress.plan, plan)
+    # The model that wrote them had seen the analyst's data, so a person must read them.
+    private = bool(
+        queries
+        and (progress.sources or progress.run.notes or any(s.kind == "tool" for s in plan.steps))
+    )
     question = Question(
         kind="plan",
         basis=basis,
         text="Apply this change?" if change.asked_by else "The model proposes to change the plan.",
-        evidence=(reason,),
+        evidence=(reason, *(f"Sends a new query to the web: “{query}”" for query in queries)),
         differences=tuple(diff(progress.plan, plan)),
         revision=progress.run.revision,
         change=change.id,
-        weakens=weakens(progress.plan, plan),
+        weakens=private or weakens(progress.plan, plan),
         actions=("approve", "reject"),
     )
     return asking(question)

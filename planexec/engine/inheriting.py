@@ -9,6 +9,7 @@ from collections.abc import Collection, Sequence
 from typing import Any
 
 from planexec.store import Ledger
+from planexec.store.access_rows import policy_in
 from planexec.store.rows import Gate, OfRun, Result, Track, Verdict
 
 VERDICT_FIELDS = ("check", "source", "label", "passed", "evidence", "overridden_by", "reason")
@@ -32,6 +33,10 @@ def inherit(
     for verdict in parent.all(Verdict):
         verdicts.setdefault(verdict.result, []).append(verdict)
     results = [r for r in parent.all(Result) if steps is None or r.step in steps]
+    if policy_in(ledger.session).checks:
+        # Whoever accepted a failed check there may be no second person here, so it is asked again.
+        waived = {name for name, own in verdicts.items() if any(v.overridden_by for v in own)}
+        results = [r for r in results if r.state != "accepted" or r.id not in waived]
     reopened = reopening.thread.split("/") if reopening else []
     refused = {(r.step, r.content) for r in results if r.state == "rejected" and r.decided_by}
     for attempt, result in enumerate(results, -len(results)):

@@ -238,8 +238,7 @@ def _step(step_id: str, draft: StepDraft, names: _Names) -> Step:
     queries = one_to_a_line(draft.queries) if draft.kind in EVIDENCE else ""
     if draft.kind == "search" and not queries and not needs:
         # What leaves the machine is in the plan, unless it has to wait for a result.
-        beyond_sql = draft.kind == "sql" and needs_python(instruction)
-    queries = one_to_a_line([instruction])
+        queries = one_to_a_line([instruction])
     step = Step(
         id=step_id,
         title=draft.title,

@@ -80,6 +80,13 @@ def weakens(old: Plan, new: Plan) -> bool:
     return any(new.parameters[name] != parameter for name, parameter in old.parameters.items())
 
 
+def new_queries(old: Plan, new: Plan) -> list[str]:
+    """What a change would send to the web that the plan did not."""
+    sent = {line for step in old.steps if step.kind == "search" for line in step.code.splitlines()}
+    lines = [line for step in new.steps if step.kind == "search" for line in step.code.splitlines()]
+    return [line for line in lines if line not in sent and not line.startswith("recent:")]
+
+
 def _stays(old: Step, new: Step | None) -> bool:
     """Prose may be given more to go on."""
     if new and old.kind == "think" and set(old.needs) <= set(new.needs):

@@ -57,7 +57,8 @@ class Question(Frozen):
     outage: bool = False
     """No model answered; trying again needs no decision."""
     weakens: bool = False
-    """The proposal drops a step or a check, or overrides a person, so `--yes` cannot pass it."""
+    """`--yes` cannot pass it: the proposal drops a step or a check, overrides a person, or sends a
+    query that was written in sight of private data."""
 
 
 class Answer(Frozen):

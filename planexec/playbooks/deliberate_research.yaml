@@ -1,7 +1,7 @@
 goal: Deliberate research
 description: A study that ends in a decision, such as an industry study or a choice of strategy.
 parameters:
-  decision_criteria:
+  criteria:
     value: expected benefit, cost, risk, and strength of evidence
     description: What the options are weighed against.
 criteria:
@@ -35,5 +35,5 @@ steps:
     kind: think
     needs: [situation, options]
     instruction: >-
-      Weigh every option against each of decision_criteria. Choose one, and say what would change
+      Weigh every option against each of the criteria. Choose one, and say what would change
       the choice.

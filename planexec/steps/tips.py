@@ -9,7 +9,9 @@ PYTHON = {
     "inside = x.between(q1 - 1.5 * (q3 - q1), q3 + 1.5 * (q3 - q1))",
     r"z[- ]?score": "z = (x - x.mean()) / x.std()",
     r"correlation|相关系数": "r = x.corr(y)",
-    r"(?s)\A(?=.*correlation)(?=.*(p-value|significan))": "r, p = scipy.stats.pearsonr(x, y), after dropna",
+    r"(?s)\A(?=.*correlation)(?=.*(p-value|significan))": (
+        "r, p = scipy.stats.pearsonr(x, y), after dropna"
+    ),
     r"skew|偏度": "x.skew()",
     r"shapiro": "p = scipy.stats.shapiro(x.dropna()).pvalue; it is normal if p > alpha",
     r"(how many|number of|count|percent\w*)( \w+){0,2} (missing|null)|缺失": "x.isna().sum()",

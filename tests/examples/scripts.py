@@ -205,7 +205,7 @@ def industry_study():
             ]
             return "\n".join((*lines, "- Lease: needs no capital."))
         best = re.search(r"(\w+): meets", prompt)
-        weights = re.search(r"decision_criteria = '(.*?)'", prompt)[1]
+        weights = re.search(r"criteria = '(.*?)'", prompt)[1]
         return f"On {weights}, the choice is: {best[1] if best else 'Wait'}."
 
     def change(prompt):
