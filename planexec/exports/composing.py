@@ -191,7 +191,7 @@ def _marked(handout: Handout, block: Block, unverified: set[str]) -> Block:
 
     def marked(spans: Sequence[Span]) -> Iterator[Span]:
         for span in spans:
-            text = say.finished(span.text) if span.broken else printable(span.text)
+            text = printable(say.finished(span.text) if span.broken else span.text)
             yield span.model_copy(update={"text": text})
             if span.figure in unverified:
                 yield Span(text=f" [{say('unverified')}]", styles=span.styles, figure=MARK)

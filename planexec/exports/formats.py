@@ -26,7 +26,7 @@ FORMATS = {
     ),
     ".yaml": Format(
         "Recipe",
-        "Column names, date ranges and the report's figures, with the plan.",
+        "Column names, date ranges, and up to 300 result cells, which can be from your files.",
         "finished plan",
     ),
     ".zip": Format(

@@ -4,6 +4,7 @@ import re
 import stat
 import zipfile
 import zlib
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import IO, TYPE_CHECKING
 
@@ -12,7 +13,7 @@ from pydantic import BaseModel, Field, ValidationError
 from planexec.errors import Refused
 from planexec.exports.record import Record, parse_record
 from planexec.exports.verifying import Verification, stream_hash, verify
-from planexec.store.rows import Report
+from planexec.store.rows import Report, Verdict
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -107,13 +108,14 @@ class _Bundle:
             return found
         if problem := self._packing_problem(manifest, record):
             return Verification(found.run, problem, found.head, found.events)
-        documents = [r.document for r in record.all(Report) if r.key == record.run.report]
-        document = next(iter(documents), record.run.reply)
+        report = next((r for r in record.all(Report) if r.key == record.run.report), None)
+        document = report.document if report else record.run.reply
         note = (
             "index.html and report.html are copies for reading, outside the chain. The report as "
             "recorded is the one that this check gives."
         )
-        return replace(found, notes=[*found.notes, note], report=document.text if document else "")
+        notes = [*found.notes, note, *(_doubts(record, report) if document else ())]
+        return replace(found, notes=notes, report=document.text if document else "")
 
     def _packing_problem(self, manifest: Manifest, record: Record) -> str:
         if (manifest.run, manifest.head) != (record.run.id, record.run.head):
@@ -166,6 +168,19 @@ class _Bundle:
         if self.room < 0 or size + already > MOST_TABLE_BYTES:
             raise _malformed(f"{name} unpacks to far more than its own size")
         return size
+
+
+def _doubts(record: Record, report: Report | None) -> Iterator[str]:
+    """What the report's own text does not say against it."""
+    if not report or record.run.depth == "quick":
+        yield "Not reviewed: nobody approved a plan for this answer."
+    if record.run.status != "done":
+        yield "The run has not finished since its last change, so its report may be out of date."
+    used = set(report.results.values() if report else ())
+    for verdict in record.all(Verdict):
+        if verdict.overridden_by is not None and verdict.result in used:
+            by, label = verdict.overridden_by, verdict.label
+            yield f"{by} accepted the failed check “{label}”: {verdict.reason}"
 
 
 def _declared_size(file: "pq.ParquetFile") -> int:

@@ -39,6 +39,10 @@ class Recipe(_Kept):
     """The parameters that are asked for when the data covers other dates."""
     decisions: dict[str, tuple[str, ...]] = {}
     """For each step, what is in its code because of the old data."""
+    asked: tuple[str, ...] = ()
+    """What people said about the old data that belongs to no one step."""
+    drafted: tuple[str, ...] = ()
+    """The steps whose code a model wrote."""
     answers: dict[str, dict[str, str]] = {}
     """For each step, what it was told when it asked."""
     standing: tuple[str, ...] = ()

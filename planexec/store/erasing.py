@@ -18,12 +18,17 @@ from planexec.store.database import BUSY_SECONDS, Store
 from planexec.store.holds import held
 from planexec.store.ledger import Ledger
 from planexec.store.outages import storage_errors
+from planexec.store.recipe_rows import SavedRecipe
 from planexec.store.rows import AsJson, Event, Row, Run, Source
 from planexec.store.run_index import unindex
 
 HASH = re.compile(r"[0-9a-f]{64}")
-NO_CLAIM = {row.__tablename__ for row in (Deletion, Ending, Hold, RunTerm, RunText, Source)}
+NO_CLAIM = {
+    row.__tablename__ for row in (Deletion, Ending, Hold, RunTerm, RunText, SavedRecipe, Source)
+}
 """A hash in one of these tables is no reason to keep what it names."""
+LAST_TIMES_FILES = re.compile(r'"files": ?\[(?:"[0-9a-f]{64}",? ?)+\]')
+"""Nor is this part of a plan, by which a recipe knows the files that it was saved with."""
 FILES_LOCK = "erasing"
 """While it is held, no file is erased by anyone else."""
 DATABASES = ("planexec.db", "checkpoints.db")
@@ -145,7 +150,7 @@ def _named(session: Session, run_ids: list[str] | None, shared: bool) -> set[str
         if column is not None and run_ids is not None:
             query = query.where(column.in_(run_ids))
         for row in session.execute(query.execution_options(yield_per=500)):
-            found.update(HASH.findall(" ".join(filter(None, row))))
+            found.update(HASH.findall(LAST_TIMES_FILES.sub("", " ".join(filter(None, row)))))
     return found
 
 

@@ -6,7 +6,8 @@ from sqlalchemy import select
 
 from planexec import runs
 from planexec.errors import Refused, StorageError
-from planexec.runs import deleting, finding, forking, library
+from planexec.plan.file import parse_plan
+from planexec.runs import deleting, finding, forking, library, recipes
 from planexec.runs.backup import back_up
 from planexec.runs.verifying import verify
 from planexec.store.artifacts import Artifacts
@@ -170,3 +171,18 @@ def test_the_commands_filter_look_back_and_delete(analyst, planexec, total, fail
     assert planexec.json("delete", run_id)[1]["status"] == "deleted"
     status, _, message = planexec("show", run_id)
     assert status == 2 and "deleted this run" in message
+
+
+def test_neither_a_recipe_nor_its_runs_keep_a_deleted_runs_file(analyst):
+    who, first = analyst.who, secret_run(analyst)
+    its_own = stored(who)
+    recipes.save(who, "Monthly", text := recipes.recipe_text(who, first))
+    (analyst.folder / "next.csv").write_text("name,amount\nnext,3\nlast,4\n")
+    new = {"people": recipes.files_at(who, analyst.folder, "next.csv")}
+    plan = recipes.with_files(who, parse_plan(text), new)
+    analyst.run = runs.start_plan(who, plan, runs.Options())
+    analyst.settle()
+    assert analyst.answer("approve") == "done"
+    deleting.delete(who, first)
+    assert not its_own & stored(who)
+    assert verify(who, analyst.run).ok
