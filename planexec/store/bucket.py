@@ -111,7 +111,9 @@ class Bucket(Folder):
             yield
         except (OSError, BotoCoreError, ClientError) as error:
             cause = error.__cause__ or error
-            answer = cause.response.get("ResponseMetadata") if type(cause) is ClientError else None
+            answer = (
+                cause.response.get("ResponseMetadata") if isinstance(cause, ClientError) else None
+            )
             overloaded = answer and answer.get("HTTPStatusCode", 0) >= 500
             if overloaded or isinstance(cause, Unreachable | HTTPClientError | TimeoutError):
                 raise Outage(

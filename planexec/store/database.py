@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from filelock import FileLock
-from sqlalchemy import URL, Connection, create_engine, event, inspect, text
+from sqlalchemy import URL, Connection, Engine, create_engine, event, inspect, text
 from sqlalchemy.orm import Session
 
 from planexec.errors import Refused
@@ -50,7 +50,7 @@ class Store:
         )
         event.listen(self._engine, "connect", _configure)
         event.listen(self._engine, "begin", _begin)
-        self._writer = self._engine.execution_options(writing=True)
+        self._writer: Engine = self._engine.execution_options(writing=True)
         # SQLite makes a waiting writer sleep and poll; within a process, a lock hands over at once.
         self._turn = threading.Lock()
         with self.lock("schema"):

@@ -7,8 +7,11 @@ import time
 from collections import Counter
 from contextlib import closing, contextmanager, suppress
 
+from sqlalchemy import func, select
+
 from planexec import runs
 from planexec.errors import StorageError
+from planexec.store.rows import Run
 from tests.harness import Analyst, Command, Script, drafted, environment, sql, step, until
 from tests.model_server import ModelServer
 
@@ -65,9 +68,9 @@ class Fleet:
             assert gate.question.kind == "plan", gate.question
             runs.answer(self.analyst.who, run.id, gate.id, "approve", "")
 
-    def count(self, status):
-        query = f"SELECT count(*) FROM runs WHERE status = '{status}'"
-        return self.sql(query)[0][0]
+    def count(self, *statuses):
+        with self.analyst.who.store.reading() as session:
+            return session.scalar(select(func.count()).where(Run.status.in_(statuses)))
 
     def wait(self, condition, approving=False):
         def look():
@@ -151,7 +154,7 @@ def mishaps(fleet, count, limit, share_done=0.0):
 
     def finish():
         fleet.model.open.set()
-        fleet.wait(lambda: not fleet.count("running") + fleet.count("waiting"), approving=True)
+        fleet.wait(lambda: not fleet.count("running", "waiting"), approving=True)
 
     fleet.hire(["killed", "frozen", "spared"], limit)
     under_way("killed", count // 3).kill()

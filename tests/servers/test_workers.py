@@ -15,7 +15,7 @@ from tests.servers.postgres import free_port
 
 @pytest.fixture
 def team(tmp_path, postgres):
-    with fleet(tmp_path, postgres, WORKER_TIMEOUT="4") as made:
+    with fleet(tmp_path, postgres) as made:
         yield made
 
 
@@ -23,7 +23,7 @@ def team(tmp_path, postgres):
 def elsewhere(team):
     """Another machine's workspace, in this process."""
     variables = team.variables | {"PLANEXEC_HOME": str(team.folder / "elsewhere")}
-    with closing(Analyst(team.folder, variables | {"WORKER_TIMEOUT": "60"})) as made:
+    with closing(Analyst(team.folder, variables)) as made:
         yield made
 
 
@@ -44,8 +44,11 @@ def held_at_the_model(team):
     return team.analyst.run
 
 
-def test_a_kill_a_freeze_and_a_database_crash_lose_nothing_and_record_nothing_twice(team):
-    faults, struck = mishaps(team, count=9, limit=1)
+def test_a_kill_a_freeze_and_a_database_crash_lose_nothing_and_record_nothing_twice(
+    tmp_path, postgres
+):
+    with fleet(tmp_path, postgres, WORKER_TIMEOUT="5") as team:
+        faults, struck = mishaps(team, count=9, limit=1)
     assert faults == []
     assert all(struck.values())
 
