@@ -83,6 +83,14 @@ labels:
   Decided: 已决定
   Rows set aside: 未计入的行
   Repeats kept: 保留的重复行
+  No model: 未使用模型
+  The report's wording is left out, since it was about the old data.: 原报告的文字针对的是旧数据，已略去。
+  Wording from last time: 沿用上次的措辞
+  Same file: 文件未变
+  Table bounds: 表格范围
+  Column mapped: 列的对应
+  Column type: 列的类型
+  Decided earlier: 此前的决定
   The values, tables, chart data and quotations that the report shows. No input files.: 仅含报告中显示的数值、表格、图表数据和引文，不含输入文件。
   Every row of every step's result, which can be rows of the input files. No input files.: 每个步骤结果的全部行，其中可能有输入文件中的行；不含输入文件本身。
   ? Every row of the input tables that steps compute on, and the stored results of steps that called a model, a search or a tool. They are in the folder beside the notebook.
@@ -134,3 +142,12 @@ finished:
   "Parameter {}": "参数 {}"
   "the table read from {}": "从 {} 读取的表"
   "the result of step “{}” (attempt {})": "步骤“{}”的结果（第 {} 次尝试）"
+  "“{}” is left out.": "“{}”已略去。"
+  "“{}” gives whole passages instead of facts.": "“{}”给出整段原文，而非提炼的事实。"
+  "The goal, a title or the report says {}, as last time. The data has changed.": "目标、标题或报告中仍写着上次的 {}，但数据已经变了。"
+  "{} is what the recipe was saved with.": "{} 与保存配方时的文件相同。"
+  "Last time {} was cut at row {}. This time its end was found afresh.": "上次 {} 截至第 {} 行，这次已重新查找表尾。"
+  "In {}, a column “{}” is read as “{}”.": "{} 中的“{}”列按“{}”读取。"
+  "In {}, a value of “{}” that is no number counts as missing.": "{} 的“{}”列中，不是数字的值按缺失处理。"
+  "In {}, a value of “{}” that is no date counts as missing.": "{} 的“{}”列中，不是日期的值按缺失处理。"
+  "{} (said of last time's data, and not checked against this)": "{}（针对上次的数据，未用本次数据核对）"

@@ -5,7 +5,8 @@ from contextlib import closing
 import pytest
 
 from planexec import runs
-from planexec.runs import deleting, drafts, exporting, forking, past, tasks
+from planexec.plan.file import parse_plan
+from planexec.runs import deleting, drafts, exporting, forking, past, recipes, tasks
 from planexec.runs.verifying import verify, verify_bundle
 from tests.harness import Analyst, drafted, environment, sql, step, verdict
 from tests.research.test_tool_steps import BEST, PAY, TOOLS, paid
@@ -124,3 +125,16 @@ def test_odd_values_and_control_characters_reach_every_format(analyst, export, r
         analyst.answer("accept", "Odd on purpose")
     for ending in exporting.FORMATS:
         assert export(analyst, f"odd{ending}").stat().st_size
+
+
+def test_a_recipes_warnings_are_in_the_language_of_the_report(analyst, export):
+    who, total = analyst.who, step("total", "SELECT sum(net_sales) AS n FROM sales", ["sales"])
+    analyst.execute([total], goal="三月销售", report="合计 {{ total.n }}")
+    plan = parse_plan(recipes.recipe_text(who, analyst.run))
+    (analyst.folder / "next.csv").write_text("Net Sales,shop\n1,a\n2,b\n")
+    new = {"sales": recipes.files_at(who, analyst.folder, "next.csv")}
+    analyst.run = runs.start_plan(who, recipes.with_files(who, plan, new), runs.Options())
+    analyst.settle()
+    analyst.answer("approve")
+    page = export(analyst, "next.html").read_text("utf-8")
+    assert "仍写着上次的 三月" in page and "“Net Sales”列按“net_sales”读取" in page
