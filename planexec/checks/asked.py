@@ -20,20 +20,22 @@ FIGURE = re.compile(r"\d+(?:\.\d+)?%|\d{1,3}(?:,\d{3})+|\d+\.\d+|\d{5,}|\d+[万�
 QUOTED = re.compile(r"""(?=["'`“「]([^"'`”」\n]+)["'`”」])""")
 
 
+def decimals_asked(text: str) -> int | None:
+    """The most that any part of the text asks for."""
+    words = ["".join(found).lower() for found in DECIMALS.findall(text)]
+    places = [COUNTS.get(word) or int(word) for word in words] + [0] * bool(WHOLE.search(text))
+    return None if NEGATED.search(text) else max(places, default=None)
+
+
 def check_rounding(subject: Subject) -> list[Finding]:
     """One rounded column is enough: the others may be working that is shown beside it."""
-    words = ["".join(found).lower() for found in DECIMALS.findall(subject.asked)]
-    places = [COUNTS.get(word) or int(word) for word in words] + [0] * bool(
-        WHOLE.search(subject.asked)
-    )
-    if not places or NEGATED.search(subject.asked):
+    if (most := decimals_asked(subject.asked)) is None:
         return []
     with pq.ParquetFile(subject.result) as file:
         names = [field.name for field in file.schema_arrow if pa.types.is_floating(field.type)]
         head = next(file.iter_batches(ROWS_READ, columns=names), None) if names else None
     if head is None:
         return []
-    most = max(places)
     values = [[v for v in column.to_pylist() if v is not None] for column in head.columns]
     rounded = any(all(abs(round(v, most) - v) < 1e-12 for v in column) for column in values)
     wanted = counted(most, "decimal place")

@@ -1,6 +1,7 @@
 """Tables as a model sees them. With `strict`, that is names and types only."""
 
 import json
+import re
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
@@ -51,7 +52,10 @@ def describe_input(name: str, profile: Profile, strict: bool, about: str = "") -
 def _relevant(columns: Sequence[ColumnProfile], about: str) -> Sequence[ColumnProfile]:
     def named(column: ColumnProfile) -> bool:
         values = [value for value in column.common if column.type == "text" and len(value) > 1]
-        return any(mentions(about, word) for word in (column.name, *values))
+        # "the number of reviews" means `review_count`.
+        stem = re.match(r"[a-z]{4,}", column.name.lower())
+        in_words = bool(stem and len(columns) <= FEW_VALUES and stem[0] in about.lower())
+        return in_words or any(mentions(about, word) for word in (column.name, *values))
 
     return (about and [column for column in columns if named(column)]) or columns
 

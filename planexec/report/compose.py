@@ -43,7 +43,9 @@ def compose(
             {"role": "assistant", "content": _blanked(draft, figures, bool(context.get("facts")))},
             again[-1],
         ]
-    return model.text("writer", messages, MAX_TOKENS, on_text=on_text).strip()
+    text = model.text("writer", messages, MAX_TOKENS, on_text=on_text).strip()
+    # A marked figure tells the reader more than a blank.
+    return draft if problems and text.count(BLANK) > draft.count(BLANK) else text
 
 
 def _blanked(draft: str, figures: Sequence[str], cites: bool) -> str:
@@ -68,7 +70,7 @@ def _examples(sources: Mapping[str, Source], strict: bool) -> Iterator[tuple[str
         label, *others = first.column_names
         if not several:
             cells += [f"{name}.{_name(column)}" for column in row]
-            numbers += [f"{name}.{_name(f.name)}" for f in first.schema if f.type == "double"]
+            numbers += [f"{name}.{_name(c)}" for c in row if not strict and _is_long(row[c])]
             continue
         tables.append(name)
         if not strict and others and row[label] is not None:
@@ -83,6 +85,11 @@ def _examples(sources: Mapping[str, Source], strict: bool) -> Iterator[tuple[str
     ):
         if names:
             yield " ".join(f"{{{{ {name} }}}}" for name in names), meaning
+
+
+def _is_long(value: object) -> bool:
+    """Only such a value is shown with a format: a model would copy it onto a rounded one too."""
+    return isinstance(value, float) and abs(value) >= 1 and round(value, 6) != value
 
 
 def _name(column: str) -> str:
