@@ -16,22 +16,23 @@ from planexec.engine.progress import Progress, StepProgress
 from planexec.llm import ModelError
 from planexec.steps import write
 
-DRAFTED_KINDS = ("sql", "python", "chart", "lookup")
+DRAFTED_KINDS = ("sql", "python", "chart", "lookup", "search")
 MOST_DRAFTS = 20
-"""For a run: a plan that is rejected should not have cost much."""
+"""For a plan: one that is rejected should not have cost much."""
 
 
 def to_draft(progress: Progress) -> list[StepProgress]:
     """The steps whose inputs are known, and that leave nothing to be asked first."""
     if progress.approved or progress.run.paused or progress.run.cancelled:
         return []
-    return [
+    unwritten = [
         now
         for now in progress.steps.values()
         if now.key and now.step.kind in DRAFTED_KINDS
-        if not (now.step.code or now.draft or now.result or now.skipped or now.generation)
+        if not (now.step.code or now.result or now.skipped or now.generation)
         if not any(open_choices(progress.plan, progress.sources, now.step, ""))
-    ][:MOST_DRAFTS]
+    ]
+    return [now for now in unwritten[:MOST_DRAFTS] if not now.draft]
 
 
 def draft_code(job: StepJob) -> None:

@@ -92,7 +92,7 @@ def step_brief(job: StepJob, code: str = "") -> StepBrief:
             tables.append(
                 describe_input(name, source.profile, strict, "" if step.kind == "think" else about)
             )
-        elif (result := progress.steps[name].usable) and progress.plan.by_id[name].kind in EVIDENCE:
+        elif (result := progress.steps[name].latest) and progress.plan.by_id[name].kind in EVIDENCE:
             tables.append(facts_text(job.store, name, result, strict))
             facts = True
         elif result:

@@ -14,7 +14,7 @@ from planexec.engine import quick, records
 from planexec.engine.job import ChangeJob
 from planexec.engine.planning import outage
 from planexec.engine.progress import measure
-from planexec.engine.replanning import is_loop, new_queries, propose_edits, weakens
+from planexec.engine.replanning import is_loop, newly_sent, propose_edits, weakens
 from planexec.engine.threads import Update, asking, gate
 from planexec.errors import Stopped
 from planexec.llm import ModelError
@@ -68,17 +68,15 @@ def propose(state: ChangeState, runtime: Runtime[ChangeJob]) -> Update:
             records.withdraw_stale(ledger)
             records.wake(ledger)
             return {}
-    queries = new_queries(progress.plan, plan)
+    sent = newly_sent(progress.plan, plan)
     # The model that wrote them had seen the analyst's data, so a person must read them.
-    private = bool(
-        queries
-        and (progress.sources or progress.run.notes or any(s.kind == "tool" for s in plan.steps))
-    )
+    own_work = any(step.kind not in ("search", "think") for step in progress.plan.steps)
+    private = bool(sent and (progress.sources or progress.run.notes or own_work))
     question = Question(
         kind="plan",
         basis=basis,
         text="Apply this change?" if change.asked_by else "The model proposes to change the plan.",
-        evidence=(reason, *(f"Sends a new query to the web: “{query}”" for query in queries)),
+        evidence=(reason, *sent),
         differences=tuple(diff(progress.plan, plan)),
         revision=progress.run.revision,
         change=change.id,

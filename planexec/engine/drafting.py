@@ -164,7 +164,7 @@ def _write(
         if time.monotonic() >= next_at:
             document = material.render(template(text), True, None, partial=True)
             with job.store.write(job.run_id) as ledger:
-                if ledger.run.revision == run.revision:
+                if ledger.run.revision == run.revision and not job.stop.is_set():
                     ledger.run.draft = document
             next_at = time.monotonic() + STREAM_SECONDS
 

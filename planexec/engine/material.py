@@ -4,7 +4,7 @@ from functools import cached_property
 
 from planexec.engine.briefing import results_text, wishes
 from planexec.engine.job import Job
-from planexec.engine.progress import EARLIER_REPLY, Progress
+from planexec.engine.progress import Progress
 from planexec.engine.report_sources import report_sources
 from planexec.plan.document import Document, Weighing, walk
 from planexec.plan.model import EVIDENCE, Step
@@ -58,7 +58,7 @@ class Material:
     ) -> Document:
         run, plan = self.progress.run, self.progress.plan
         task = run.task or plan.goal
-        notes = [note.partition(EARLIER_REPLY)[0] for note in run.notes]
+        notes = self.progress.own_notes
         said = [task, *(answer for _, answer in run.clarifications), *notes, *run.report_wishes]
         framing = Framing(language_of(task), by_model, weighing) if self.research else None
         return render(text, self.sources, plan.values, "\n".join(said), partial, framing)

@@ -8,7 +8,7 @@ from typing import Any
 
 from planexec.engine.job import StepJob
 from planexec.errors import Refused
-from planexec.plan.model import EVIDENCE
+from planexec.plan.model import EVIDENCE, with_dates
 from planexec.plan.references import Malformed, Reference, split_template
 from planexec.report import Source
 from planexec.report.results import Result
@@ -99,11 +99,11 @@ def _text(job: StepJob, template: str, as_words: bool) -> str:
             if isinstance(value, list) or value is None:
                 raise Refused(f"{part.written} must be one cell with a value, to stand in text.")
             try:
-                part = format(value, part.format)
+                text = format(with_dates({part.name: value})[part.name], part.format)
             except ValueError:
                 raise Refused(f"The format in {part.written} does not suit its value.") from None
             # A line break or a colon could turn a value into another query, or a filter.
-            part = " ".join(part.replace(":", " ").replace("：", " ").split()) if as_words else part
+            part = " ".join(text.replace(":", " ").replace("：", " ").split()) if as_words else text
         parts.append(part)
     return "".join(parts)
 
@@ -111,7 +111,8 @@ def _text(job: StepJob, template: str, as_words: bool) -> str:
 def _value(job: StepJob, reference: Reference) -> Any:
     """A parameter, a cell, or a list: of a column's values or of rows."""
     name, column = reference.name, reference.column
-    if name in job.plan.values:
+    # Not one that the step does not name: a page could have a model ask for it.
+    if name in job.plan.values and name in job.plan.parameters_of(job.now.step):
         return job.plan.values[name]
     if name not in job.now.needs:
         raise Refused(f"{reference.written} refers to {name}, which is not among the step's needs.")

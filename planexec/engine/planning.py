@@ -12,7 +12,7 @@ from planexec.engine.choices import open_choices
 from planexec.engine.inheriting import inherit
 from planexec.engine.job import Job
 from planexec.engine.progress import PLANNING, Progress
-from planexec.engine.proposals import PlanDraft
+from planexec.engine.proposal_forms import PlanDraft
 from planexec.engine.threads import Update, asking
 from planexec.engine.triage import Triage
 from planexec.llm import ModelError

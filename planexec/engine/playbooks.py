@@ -5,7 +5,7 @@ from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 
-from planexec.engine.proposals import Setting
+from planexec.engine.proposed_steps import Setting, with_queries
 from planexec.errors import Refused
 from planexec.plan import edits
 from planexec.plan.file import parse_plan, sound_plan
@@ -68,7 +68,7 @@ def fitted(
         if step.kind == "lookup" and not set(step.needs) & set(documents):
             return step.replace(needs=(*step.needs, *documents))
         if step.kind == "search" and not step.code and not step.needs:
-            return step.replace(code="\n".join(queries) or " ".join(setting.task.split()))
+            return with_queries(step.replace(code="\n".join(queries)), setting.task)
         return step
 
     with sound_plan():

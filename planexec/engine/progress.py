@@ -13,7 +13,7 @@ from sqlalchemy import select
 from planexec.engine import budgets
 from planexec.plan.hashing import digest
 from planexec.plan.keys import check_key, step_key
-from planexec.plan.model import EVIDENCE, Plan, Step
+from planexec.plan.model import EVIDENCE, OUTWARD, Plan, Step
 from planexec.store import Ledger
 from planexec.store.rows import Change, Gate, Result, Revision, Run, Source, Track, Verdict
 
@@ -48,16 +48,19 @@ class StepProgress:
     """Each of its needs has a result to build on, though verdicts may still be out."""
 
     @property
-    def usable(self) -> Result | None:
-        """The result that later steps may start from."""
-        if not self.grounded or self.unchecked or self.status == "skipped":
-            return None
+    def latest(self) -> Result | None:
+        """The result that the keys of later steps are made from."""
         return self.result or self.unjudged
+
+    @property
+    def usable(self) -> Result | None:
+        """That result, if later steps may start from it."""
+        return self.latest if self.grounded and not self.unchecked else None
 
     @property
     def may_start(self) -> bool:
         """Only work that can be thrown away without trace starts ahead of a verdict."""
-        ahead = self.grounded and self.step.kind not in ("search", "tool")
+        ahead = self.grounded and self.step.kind not in OUTWARD
         free = ahead or not self.held_by
         return (
             free and self.status in ("pending", "running") and (not self.result or self.unchecked)
@@ -152,6 +155,11 @@ class Progress:
         return bool(self.run.reply and not self.revision)
 
     @property
+    def own_notes(self) -> list[str]:
+        """The run's notes, as far as they are the analyst's words."""
+        return [note.partition(EARLIER_REPLY)[0] for note in self.run.notes]
+
+    @property
     def plan_basis(self) -> str:
         return f"plan/{self.run.revision}"
 
@@ -229,7 +237,8 @@ def _steps(
     known: dict[str, StepProgress],
 ) -> dict[str, StepProgress]:
     run = ledger.run
-    steps = {name: now for name, now in known.items() if now.finished}
+    # A skip of work begun under a verdict goes when that verdict rejects what it was built on.
+    steps = {name: now for name, now in known.items() if now.finished and not now.held_by}
     tracks = {(t.step, t.key): t for t in ledger.all(Track, Track.step.not_in(steps))}
     in_question = Result.state.in_(("accepted", "checked")) & Result.step.not_in(steps)
     stored = defaultdict(list)

@@ -5,11 +5,13 @@ import json
 from planexec.engine.briefing import finished_text, inputs_text, wishes
 from planexec.engine.job import Job
 from planexec.engine.progress import Progress
-from planexec.engine.proposals import WHOLE_TASK, ChangeDraft, apply_change
+from planexec.engine.proposal_forms import WHOLE_TASK, ChangeDraft
+from planexec.engine.proposals import apply_change
 from planexec.engine.triage import setting_of
 from planexec.llm.prompt import Model, prompt
 from planexec.plan.hashing import digest
-from planexec.plan.model import EVIDENCE, Plan, Step
+from planexec.plan.model import EVIDENCE, OUTWARD, Parameter, Plan, Step
+from planexec.sources.web import read_queries
 from planexec.store import Ledger
 from planexec.store.rows import Change, Revision
 
@@ -20,6 +22,9 @@ def propose_edits(job: Job, model: Model, progress: Progress, change: Change) ->
     """The plan as the model would have it, and its reason. Raises `ModelError`."""
     plan = progress.plan
     setting = setting_of(job.services, progress.sources, progress.run.task)
+    if change.trigger and progress.run.depth == "quick":
+        # Its replans are applied unread, so they keep to the analyst's own files.
+        setting = setting._replace(search=False, tools={})
     unfinished = [name for name, now in progress.steps.items() if not now.finished]
 
     def applied(draft: ChangeDraft) -> Plan:
@@ -80,11 +85,24 @@ def weakens(old: Plan, new: Plan) -> bool:
     return any(new.parameters[name] != parameter for name, parameter in old.parameters.items())
 
 
-def new_queries(old: Plan, new: Plan) -> list[str]:
-    """What a change would send to the web that the plan did not."""
-    sent = {line for step in old.steps if step.kind == "search" for line in step.code.splitlines()}
-    lines = [line for step in new.steps if step.kind == "search" for line in step.code.splitlines()]
-    return [line for line in lines if line not in sent and not line.startswith("recent:")]
+def newly_sent(old: Plan, new: Plan) -> list[str]:
+    """A sentence for each thing that a change would send out, and the plan did not."""
+
+    def queries(plan: Plan) -> list[str]:
+        searches = (step for step in plan.steps if step.kind == "search")
+        return read_queries([line for step in searches for line in step.code.splitlines()])[0]
+
+    def unwritten(plan: Plan) -> list[tuple[Step, dict[str, Parameter]]]:
+        outward = (step for step in plan.steps if step.kind in OUTWARD and not step.code)
+        return [(step, plan.parameters_of(step)) for step in outward]
+
+    sent, asked = queries(old), unwritten(old)
+    said = [f"Sends a new query to the web: “{q}”" for q in queries(new) if q not in sent]
+    return said + [
+        f"“{step.label}” sends out words that a model writes later, from: “{step.instruction}”"
+        for step, parameters in unwritten(new)
+        if (step, parameters) not in asked
+    ]
 
 
 def _stays(old: Step, new: Step | None) -> bool:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from pathlib import PurePath
 
-from planexec.plan.model import EVIDENCE, Plan
+from planexec.plan.model import Plan
 from planexec.report import Source
 from planexec.store import Store
 from planexec.store.rows import Result
@@ -20,7 +20,7 @@ def report_sources(store: Store, plan: Plan, results: Mapping[str, Result]) -> d
             kind=plan.by_id[name].kind,
             path=store.artifacts.table(result.content),
             title=plan.by_id[name].label,
-            code=result.code if plan.by_id[name].kind in ("chart", *EVIDENCE) else "",
+            code=result.code if plan.by_id[name].kind == "chart" else result.trace.get("query", ""),
             searched=_searched(plan, name),
             prose=tuple(prose[up] for up in plan.upstream(name) if up in prose) if prose else (),
         )

@@ -7,7 +7,6 @@ from planexec.checks.judge import judge_result
 from planexec.engine import budgets, records
 from planexec.engine.briefing import result_text, step_brief
 from planexec.engine.job import StepJob
-from planexec.engine.progress import EARLIER_REPLY
 from planexec.engine.step_state import FailureKind, StepState, failing, step_asking
 from planexec.engine.step_work import announce, tables
 from planexec.engine.threads import Update
@@ -44,7 +43,7 @@ def check(state: StepState, runtime: Runtime[StepJob]) -> Update:
         trace=result.trace,
         asked="" if step.guidance else step.instruction,
         facts=facts,
-        notes="\n".join(note.partition(EARLIER_REPLY)[0] for note in run.notes),
+        notes="\n".join(job.seen.own_notes),
     )
     built_in = [] if known or result.state != "new" else builtin_checks(subject, sandbox, job.stop)
     if built_in and run.strict and job.services.client.configured:
@@ -99,6 +98,7 @@ def judge(state: StepState, runtime: Runtime[StepJob]) -> Update:
         if not verdict.passed:
             with job.store.write(job.run_id) as ledger:
                 records.withdraw_stale(ledger)
+                ledger.run.draft = None
             job.bell.set()
             kind: FailureKind = "plan" if verdict.evidence.startswith(WRONG_PLAN) else "verdict"
             return failing(kind, [f"{verdict.label}\n{verdict.evidence}"])

@@ -8,7 +8,9 @@ from typing import Any, Self
 from planexec.engine import playbooks, quick
 from planexec.engine.job import Job, Services
 from planexec.engine.progress import Progress, measure
-from planexec.engine.proposals import PlanDraft, Setting, build_plan, one_to_a_line
+from planexec.engine.proposal_forms import PlanDraft
+from planexec.engine.proposals import build_plan
+from planexec.engine.proposed_steps import Setting, one_to_a_line
 from planexec.errors import Refused
 from planexec.plan.document import Document
 from planexec.plan.gates import Choice, Topic

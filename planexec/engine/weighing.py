@@ -44,7 +44,8 @@ def shortfall(material: Material, weighing: Weighing | None) -> str:
         gaps = ["Nothing that was found so far bears on the task."]
     if not gaps or budgets.reached(material.progress.run, budgets.REPLAN) or _dry(material):
         return ""
-    advice = "Add lookup or search steps with other queries, if they could find it."
+    kinds = "lookup" if material.progress.run.depth == "quick" else "lookup or search"
+    advice = f"Add {kinds} steps with other queries, if they could find it."
     return "\n".join(("Key evidence is missing:", *gaps, advice))
 
 

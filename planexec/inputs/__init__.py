@@ -10,7 +10,7 @@ from planexec.inputs.tables import read_table, read_tables
 
 VERSION = 1
 """Raised whenever the same file and reading could give another table or profile."""
-DOCUMENT_VERSION = 2
+DOCUMENT_VERSION = 3
 """The same, for documents."""
 
 __all__ = [

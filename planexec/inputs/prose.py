@@ -22,7 +22,7 @@ _TAKES_EFFECT = re.compile(
     rf"(?=[^。]{{8,16}}起(?:施行|实施|执行|生效))"
     rf"|^[*\s]{{0,4}}(?:(?:生效|施行|实施)日期|[Ee]ffective(?: [Dd]ate| from)?)\**[:：]"
     rf"|\bTh(?:is|ese) (?:policy|rules|regulations?) (?:takes? effect|comes? into force) on)"
-    rf"[*\s]*{_DAY}",
+    rf"[*\s\"']*{_DAY}",
     re.MULTILINE,
 )
 _NAMES_ITSELF = re.compile(
@@ -30,6 +30,8 @@ _NAMES_ITSELF = re.compile(
     r"|(?:[\w'’&-]+ ){1,6}(?i:policy|rules|regulations|handbook|guidelines)(?: \(?\d{4}\)?)?) *\n"
 )
 """With no markup to go by, a first line is a title only if it says what kind of document it is."""
+_LABELLED = re.compile(r"[^\W\d][\w '’-]{0,40}(?:：|: )[^\t;|]+$")
+"""A line of a fact sheet, or a question or an answer."""
 
 
 def is_document(file: File, reading: Reading) -> bool:
@@ -60,6 +62,8 @@ def _is_prose(sample: str) -> bool:
     lines = [line.strip() for line in sample.lstrip("\ufeff").splitlines() if line.strip()][:300]
     if not lines or re.match(r'(?i)<(!doctype|html|table)|(\[\s*)?\{\s*"', "".join(lines[:3])):
         return False
+    if sum(bool(_LABELLED.match(line)) for line in lines) >= 0.6 * len(lines):
+        return True
     for mark in "\t;,|，":
         rows = [next(csv.reader([line.replace("\0", "")], delimiter=mark)) for line in lines]
         widths = Counter(len(row) for row in rows if len(row) > 1)
@@ -73,7 +77,7 @@ def _is_prose(sample: str) -> bool:
         return any(line.endswith(("。", ".")) for line in lines)
     # What is left is one column of names or codes, unless it has sentences.
     return any(
-        re.search(r"[。！？；]|\S \S+ \S+[.!?](\s|$)", line) or len(line.split()) > 7
+        re.search(r"[。！？；]|\w{4}，\w{4}|\S \S+ \S+[.!?](\s|$)", line) or len(line.split()) > 7
         for line in lines
     )
 

@@ -17,12 +17,14 @@ from planexec.inputs.limits import MAX_DOCUMENT_BYTES, MAX_UNPACKED_BYTES, check
 
 _W = {"w": nsmap["w"]}
 _SHOWN = etree.XPath(
-    "(.//w:t | .//w:r/w:tab | .//w:br | .//w:cr | .//w:noBreakHyphen)[not(ancestor::w:moveFrom"
-    " or ancestor::w:del or ancestor::*[local-name() = 'Fallback']"
-    " or ../w:rPr/w:vanish[not(@w:val = '0' or @w:val = 'false')])]",
+    "(.//w:t | .//w:r/w:tab | .//w:br | .//w:cr | .//w:noBreakHyphen | .//w:p)[not("
+    "ancestor::w:moveFrom or ancestor::w:del or ancestor::*[local-name() = 'Fallback']"
+    " or ../w:rPr/*[self::w:vanish or self::w:strike or self::w:dstrike]"
+    "[not(@w:val = '0' or @w:val = 'false')])]",
     namespaces=_W,
 )
-_MARKS = {qn("w:tab"): "\t", qn("w:br"): "\n", qn("w:cr"): "\n", qn("w:noBreakHyphen"): "-"}
+_MARKS = {qn("w:tab"): "\t", qn("w:noBreakHyphen"): "-"}
+_MARKS |= dict.fromkeys(map(qn, ("w:br", "w:cr", "w:p")), "\n")
 _WRAPPERS = (qn("w:sdt"), qn("w:sdtContent"), qn("w:customXml"))
 _ROMAN = ("", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix")
 
@@ -64,6 +66,13 @@ def _value(element: Any, path: str) -> str:
     return "" if found is None else str(found.get(qn("w:val"), ""))
 
 
+def _text(piece: Any) -> str:
+    """A raised note number, or a text box's next line, must not run on into a figure."""
+    text = _MARKS.get(piece.tag) or piece.text or ""
+    raised = _value(piece.getparent(), "w:rPr/w:vertAlign") == "superscript"
+    return f"^{text}" if raised and text[:1].isdigit() else text
+
+
 def _by(parent: Any, tag: str, key: str) -> dict[str, Any]:
     return {} if parent is None else {e.get(qn(key)): e for e in parent.findall(tag, _W)}
 
@@ -84,8 +93,9 @@ class _Writer:
 
     def _paragraph(self, paragraph: Any) -> str:
         shown: Any = _SHOWN(paragraph)
-        text = "".join(_MARKS.get(piece.tag) or piece.text or "" for piece in shown).strip()
-        if not text:
+        text = "".join(map(_text, shown)).strip()
+        # An article that is struck out keeps its number.
+        if not text and paragraph.find("w:r/w:rPr/w:strike", _W) is None:
             return ""
         styles = [paragraph, self._styles.get(_value(paragraph, "w:pPr/w:pStyle"))]
         for _ in range(3):

@@ -11,7 +11,15 @@ from graphlib import CycleError, TopologicalSorter
 from typing import Annotated, Any, Literal, Self
 
 import yaml
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, field_validator, model_validator
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    ConfigDict,
+    Field,
+    ValidationInfo,
+    field_validator,
+    model_validator,
+)
 
 from planexec.errors import Refused
 from planexec.plan.hashing import digest
@@ -27,6 +35,8 @@ RESERVED = frozenset({"result", "pd", "np", "params", "ask"})
 Kind = Literal["sql", "python", "chart", "think", "lookup", "search", "tool"]
 EVIDENCE: tuple[Kind, ...] = ("lookup", "search")
 """The kinds whose results are facts."""
+OUTWARD: tuple[Kind, ...] = ("search", "tool")
+"""The kinds that send something out."""
 UNJUDGED: tuple[Kind, ...] = (*EVIDENCE, "tool")
 """No model rules on these: code checks each quote, and a tool's answer is what it is."""
 Depth = Literal["reply", "quick", "plan"]
@@ -137,7 +147,10 @@ class Step(Frozen):
 
     @field_validator("code", mode="before")
     @classmethod
-    def _spec_as_text(cls, given: Any) -> Any:
+    def _spec_as_text(cls, given: Any, info: ValidationInfo) -> Any:
+        queries = isinstance(given, list) and info.data.get("kind") in EVIDENCE
+        if queries and all(isinstance(line, str) for line in given):
+            return "\n".join(given)
         if isinstance(given, dict):
             return yaml.safe_dump(given, allow_unicode=True, sort_keys=False)
         return given

@@ -20,6 +20,8 @@ from planexec.report.results import Result
 from planexec.report.values import MAX_TEXT
 
 MAX_PLACED = 100
+QUOTE_LENGTH = 3000
+"""The longest passage. A quote can be a whole one, with the answer at its end."""
 NOT_AVAILABLE = "[not available]"
 
 _PLAIN = Span(text="")
@@ -144,7 +146,7 @@ class Filler:
             return [mark]
         if cited.column == "fact" and fact.fact != fact.quote:
             return [*self.words(one_line(without_marks(fact.fact), MAX_TEXT)), mark]
-        quote = one_line(without_marks(fact.quote), MAX_TEXT)
+        quote = one_line(without_marks(fact.quote), QUOTE_LENGTH)
         spans, end = [Span(text="“")], 0
         for numeral in numerals_in(quote):
             text = quote[numeral.start : numeral.end]

@@ -10,7 +10,9 @@ from planexec.report.facts import Place, one_line, read_facts
 from planexec.report.marks import MARK, MARKS, numbers_in_mark, without_marks
 from planexec.report.results import Source, open_results
 
-QUOTE_LENGTH = 800
+LEAST_QUOTE_BYTES = 800
+ORIGIN_BYTES = 400
+"""A quote is cut only if it and its origin would take more than its step's share."""
 FACT_LENGTH = 200
 NAME_LENGTH = 60
 # A Chinese character is three bytes and about one token; English is cheaper.
@@ -29,9 +31,11 @@ class Numbered:
         for fact in sorted(facts.values(), key=lambda fact: fact.row):
             distinct.setdefault((fact.source, fact.quote), fact)
         room = tokens * BYTES_A_TOKEN
-        lines = {fact.place: _line(fact, gist=True) for fact in distinct.values()}
+        share = room / max(1, len({fact.step for fact in distinct.values()}))
+        most = max(LEAST_QUOTE_BYTES, int(share) - ORIGIN_BYTES)
+        lines = {fact.place: _line(fact, most, gist=True) for fact in distinct.values()}
         if sum(len(line.encode()) for line in lines.values()) > room:
-            lines = {fact.place: _line(fact, gist=False) for fact in distinct.values()}
+            lines = {fact.place: _line(fact, most, gist=False) for fact in distinct.values()}
         fitting = set()
         for place, line in lines.items():
             if (room := room - len(line.encode())) >= 0:
@@ -73,7 +77,7 @@ class Numbered:
         return "".join([*cited, *unknown[:1]])
 
 
-def _line(fact: Citation, gist: bool) -> str:
+def _line(fact: Citation, most_bytes: int, gist: bool) -> str:
     """Quoted and on one line, so that a source cannot pass for part of the prompt."""
 
     def quoted(text: str, length: int) -> str:
@@ -83,7 +87,8 @@ def _line(fact: Citation, gist: bool) -> str:
     origin = (site[1] if site else fact.source, fact.title)
     about = [quoted(name, NAME_LENGTH) for name in dict.fromkeys(origin) if name]
     about += [fact.published] * bool(fact.published)
-    line = f"{quoted(fact.quote, QUOTE_LENGTH)} ({', '.join(about)})"
+    fits = len(fact.quote.encode()[:most_bytes].decode(errors="ignore"))
+    line = f"{quoted(fact.quote, fits)} ({', '.join(about)})"
     if gist and fact.fact not in fact.quote:
         line += f" In short: {quoted(fact.fact, FACT_LENGTH)}"
     return line

@@ -14,6 +14,8 @@ from planexec.sources.tool_files import tool_settings
 
 MCP = "PLANEXEC_MCP"
 SAVED_FILE = "mcp.json"
+SAVED_SETTING = "PLANEXEC_MCP_SERVERS"
+"""In the place of that file, where several machines share the settings."""
 
 
 @dataclass(frozen=True)
@@ -58,6 +60,8 @@ def servers(settings: Settings) -> tuple[list[Server], list[str]]:
 
 def read_file(settings: Settings) -> dict[str, dict[str, Any]]:
     named = settings.get(MCP)
+    if not named and (shared := settings.saved.get(SAVED_SETTING)):
+        return read_entries(shared, "The saved list of servers")
     path = Path(named).expanduser() if named else settings.home / SAVED_FILE
     if named.lower() == "off" or not (named or path.exists()):
         return {}

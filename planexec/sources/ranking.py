@@ -63,7 +63,7 @@ def _rank(
     if not held or not _is_covered(np.array(held), np.array([len(w[0]) == 1 for w in meant])):
         return np.array([], np.int64)
     order = np.argsort(-scores, kind="stable")
-    return order[scores[order] >= WEAKEST_SHARE * scores.max()]
+    return order[: np.count_nonzero(scores >= WEAKEST_SHARE * scores.max())]
 
 
 def _rarity(holders: int, total: int) -> float:

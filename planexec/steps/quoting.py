@@ -30,7 +30,27 @@ BYTES_A_CALL = 9000
 FACTS_A_CALL = 8
 MAX_TOKENS = 2000
 SHORTEST_QUOTE = 4
-SENTENCE_END = re.compile(r"[。！？]|[.!?](?=\s)|\n\s*\n|\n(?=\s*(?:[-*|#•]|\d+[.)、]))")
+_ITEM = r"[-*•] |\d+[.)、]|[（(][一二三四五六七八九十a-z\d]+[）)]"
+_SHORT_FORMS = (
+    "[A-Z]",
+    r"e\.g",
+    r"i\.e",
+    "No",
+    "Co",
+    "Mr",
+    "Ms",
+    "Dr",
+    "St",
+    "vs",
+    "Art",
+    "Inc",
+    "Ltd",
+)
+SENTENCE_END = re.compile(
+    "".join(rf"(?<!\b{form})" for form in _SHORT_FORMS)
+    + r"[.!?](?=\s+[^a-z\s])|[。！？]|\n\s*\n|\n(?=\s*(?:[-*|#•]|\d+[.)、]))"
+)
+LIST = re.compile(rf"(?<=[:：])\**(?:\n\s*(?:{_ITEM}).*(?:\n[ \t]+\S.*)*+)++")
 LOOKALIKES = str.maketrans("‘’“”–—−", "''\"\"---", "*`|#")
 
 
@@ -71,7 +91,8 @@ def facts_from(work: Work, passages: Sequence[Passage], failures: Sequence[str])
 def locate(quote: str, text: str) -> str | None:
     """The whole sentences of `text` that hold `quote`, so that a "not" cannot be cut off.
 
-    Spacing, case and look-alike marks may differ; no letter, digit or sign may.
+    An item of a list comes with the words that lead in to it. Spacing, case and look-alike marks
+    may differ; no letter, digit or sign may.
     """
     wanted = "".join(map(_plain, quote)).strip("\"'.。…")
     places = [at for at, character in enumerate(text) for _ in _plain(character)]
@@ -79,6 +100,9 @@ def locate(quote: str, text: str) -> str | None:
     if found < 0 or len(wanted) < SHORTEST_QUOTE:
         return None
     first, last = places[found], places[found + len(wanted) - 1]
+    for listed in LIST.finditer(text):
+        if listed.start() <= first < listed.end():
+            first = listed.start() - 1
     ends = [end.end() for end in SENTENCE_END.finditer(text)]
     start = max((end for end in ends if end <= first), default=0)
     return text[start : min((end for end in ends if end > last), default=len(text))].strip()
@@ -88,6 +112,11 @@ def _plain(character: str) -> str:
     return "".join(
         unicodedata.normalize("NFKC", character).casefold().translate(LOOKALIKES).split()
     )
+
+
+def _numbers(text: str) -> set[float]:
+    written = re.findall(r"\d+(?:,\d{3})*(?:\.\d+)?", unicodedata.normalize("NFKC", text))
+    return {float(number.replace(",", "")) for number in written}
 
 
 def _extract(work: Work, passages: Sequence[Passage]) -> list[tuple[Passage, str, str] | None]:
@@ -109,7 +138,11 @@ def _extract(work: Work, passages: Sequence[Passage]) -> list[tuple[Passage, str
     def placed(said: Quoted) -> tuple[Passage, str, str] | None:
         for passage in (*passages[max(0, said.passage - 1) : said.passage], *passages):
             if quote := locate(said.quote, passage.text):
-                return passage, quote, said.fact.strip() or quote
+                # The paraphrase is a cell that steps and exports read, with no mark on its figures.
+                faithful = _numbers(said.fact) <= _numbers(
+                    f"{passage.text} {passage.title} {passage.published}"
+                )
+                return passage, quote, (faithful and said.fact.strip()) or quote
         return None
 
     return [placed(said) for said in reply.facts]

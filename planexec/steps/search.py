@@ -17,9 +17,11 @@ MOST_PASSAGES = 24
 
 def execute(work: Work) -> Outcome:
     lines = work.code.splitlines()
+    queries, _ = read_queries(lines)
+    if not queries:
+        raise CodeError.plain("error", "There is nothing to search for. Give one query to a line.")
     sent: list[object] = []
     try:
-        queries, _ = read_queries(lines)
         found = search_web(work.settings, lines, work.stop, pdf_text, sent.append)
     except Refused as error:
         raise CodeError.plain("refused", str(error)) from None

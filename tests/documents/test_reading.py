@@ -164,6 +164,9 @@ def test_a_date_is_taken_only_where_the_document_states_its_own(read, text, day)
         ("Travel policy\n\nHotels are capped at 150\n\nMeals are paid on receipt only.\n", True),
         ("第一条 为规范运作，制定本办法。\n第二条 净资产不足的，不得认购。\n", True),
         ("The limit is 500.", True),
+        ("Refund policy\nRefund window: 30 days\nRestocking fee: 5%\n", True),
+        ("问：合格投资者的门槛是多少\n答：净资产不低于1000万元\n", True),
+        ("合格投资者，是指净资产不低于1000万元的单位\n赎回费率，按0.5%收取\n", True),
     ],
 )
 def test_a_text_file_is_a_table_unless_it_is_prose(read, text, is_document):
@@ -174,3 +177,22 @@ def test_the_analyst_can_say_which_a_text_file_is(analyst, store):
     (given,) = runs.tables_in(analyst.who, [store("a.txt", "name\nAda\nGrace\n")]).values()
     corrected = runs.reread(analyst.who, given, Reading(kind="document"))
     assert runs.source_of(analyst.who, corrected).profile.document
+
+
+def test_word_gives_no_figure_that_a_reader_would_not_see(read):
+    def write(document):
+        fee = document.add_paragraph("The fee is ")
+        fee.add_run("900 ").font.strike = True
+        fee.add_run("1,200")
+        fee.add_run("3").font.superscript = True
+        lines = "".join(f"<w:p><w:r><w:t>{n}</w:t></w:r></w:p>" for n in (10, 20))
+        box = f"<w:r {W}><w:pict><w:txbxContent>{lines}</w:txbxContent></w:pict></w:r>"
+        document.add_paragraph("Bands:")._p.append(parse_xml(box))
+
+    _, (row,) = read("fees.docx", word(write))
+    assert row["text"] == "The fee is 1,200^3\n\nBands:\n10\n20"
+
+
+def test_front_matter_may_put_its_date_in_quotes(read):
+    profile, _ = read("a.md", '---\r\neffective: "2024-01-01"\r\n---\r\nFees are 2%.')
+    assert str(profile.document.files[0].effective) == "2024-01-01"

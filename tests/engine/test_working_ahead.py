@@ -1,6 +1,8 @@
 import threading
+import time
 
 from planexec import runs
+from planexec.engine import ahead, drafting
 from tests.harness import drafted, sql, step, until, verdict
 
 TOTAL = drafted("total", "Sum net_sales")
@@ -98,3 +100,58 @@ def test_approval_waits_for_a_draft_under_way_and_an_edit_drops_it(helped, scrip
     release.set()
     assert helped.settle() == "done" and helped.value("total") == 240
     assert script.calls["code"] == 2
+
+
+def test_drafting_stops_at_its_limit(helped, script, monkeypatch):
+    monkeypatch.setattr(ahead, "MOST_DRAFTS", 1)
+    script.replies["code"] = RIGHT
+    helped.serve()
+    helped.start([TOTAL, drafted("again", "Sum them again")])
+    until(lambda: helped.view.progress.steps["total"].draft)
+    assert ahead.to_draft(helped.view.progress) == [] and script.calls["code"] == 1
+
+
+def test_a_skip_goes_with_the_rejected_result_that_it_was_about(helped, script):
+    release = threading.Event()
+    script.replies |= {"code": writing(WRONG, RIGHT), "judge": slow_judge(release, "fail")}
+    checked = step("net", "FROM total", ["total"], checks=["SELECT total = 240 FROM result"])
+    helped.start([TOTAL, checked, step("double", "SELECT total * 2 FROM net", ["net"])])
+    helped.serve()
+    helped.answer("approve", wait=False)
+    until(lambda: helped.gates)
+    helped.answer("skip", wait=False)
+    time.sleep(0.5)  # For the scheduler to see the skip.
+    release.set()
+    assert helped.settle() == "done" and helped.value("double") == 480
+
+
+def test_a_model_is_still_shown_a_need_whose_checks_are_being_edited(helped, script):
+    release = threading.Event()
+    script.replies["code"] = lambda text: (
+        release.wait(60) and writing()(text) if "Twice the total" in text else RIGHT
+    )
+    total = step("total", "SELECT sum(net_sales) AS total FROM sales", ["sales"])
+    helped.start([total, DOUBLE])
+    helped.serve()
+    helped.answer("approve", wait=False)
+    until(lambda: script.calls["code"])
+    helped.edit(helped.load([total | {"checks": ["SELECT false"]}, DOUBLE]), wait=False)
+    release.set()
+    helped.settle()
+    assert "240" in script.asked("judge")[0]
+
+
+def test_a_report_begun_on_a_rejected_result_is_not_left_on_show(helped, script, monkeypatch):
+    monkeypatch.setattr(drafting, "STREAM_SECONDS", 0)
+    release, rewritten = threading.Event(), threading.Event()
+    script.replies["code"] = [WRONG, lambda _: rewritten.wait(60) and RIGHT]
+    script.replies |= {"judge": slow_judge(release, "fail"), "report": "It is {{ total.total }}."}
+    helped.start([TOTAL])
+    helped.serve()
+    helped.answer("approve", wait=False)
+    until(lambda: helped.view.run.draft and len(helped.events("model_call")) == 2)
+    release.set()
+    until(lambda: script.calls["code"] == 2)
+    left = helped.view.run.draft
+    rewritten.set()
+    assert left is None and helped.settle() == "done"

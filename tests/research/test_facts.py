@@ -34,8 +34,9 @@ def test_with_no_model_the_passages_are_the_result(analyst):
 
 
 def test_nothing_found_is_a_result_and_no_model_answers_in_its_place(helped, script):
+    script.replies["change"] = {"reason": "Nothing would help."}
     assert look_up(helped, "submarine propellers", instruction="Find the rule") == "done"
-    assert helped.rows("found") == [] and not script.prompts
+    assert helped.rows("found") == [] and script.calls == {"change": 1}
     assert not helped.report.document.citations
 
 
@@ -89,3 +90,38 @@ def test_whatever_is_located_is_the_sources_own_text_and_a_changed_digit_never_i
         found = locate(text[start:].upper().casefold(), text)
         assert found and found in text and "4172" in found
         assert locate(text[start:].replace("4172", "4127"), text) is None
+
+
+@pytest.mark.parametrize(
+    ("text", "quote"),
+    [
+        ("The fund may not hold U.S. Treasuries over 10%.", "Treasuries over 10%"),
+        ("Never pay extras, e.g. minibar bills.", "minibar bills"),
+        ("These are not refunded:\n\n- Fines\n- Minibar bills", "Minibar bills"),
+        ("管理人不得有下列行为：\n（一）挪用基金财产。\n（二）承诺最低收益。", "承诺最低收益"),
+    ],
+)
+def test_a_not_is_kept_across_a_short_form_and_down_a_list(text, quote):
+    assert locate(quote, f"An aside.\n\n{text}\n\nAnother aside.") == text
+
+
+def test_a_paraphrase_with_a_figure_of_its_own_is_not_kept(helped, script):
+    hotel, meal = "The hotel limit is 180 euros a night.", "Dinner is refunded up to 45 euros."
+    script.replies["facts"] = {"facts": [fact(hotel, "Hotels: 810."), fact(meal, "Dinner: 45.")]}
+    look_up(helped, ["hotel limit", "dinner refunded"], instruction="Find the limits")
+    assert [row["fact"] for row in helped.rows("found")] == [hotel, "Dinner: 45."]
+
+
+def test_the_writer_sees_the_end_of_a_long_passage(helped, script):
+    filler = "Staff keep every receipt for the hotel. " * 30
+    (helped.folder / "long.md").write_text(f"{filler}The hotel limit is 180 euros.")
+    helped.execute([step("found", "hotel limit", ["long"], "lookup")], inputs={"long": "long.md"})
+    assert "180 euros" in script.asked("claims")[0] and "180 euros" in script.asked("report")[0]
+
+
+def test_nothing_found_names_the_words_that_were_looked_for(analyst):
+    (analyst.folder / "rules.md").write_text(RULES)
+    found = step("found", "{{ topic }} {{ day:%Y }}", ["rules"], "lookup")
+    parameters = {"topic": "submarines", "day": "2026-03-01"}
+    analyst.execute([found], inputs={"rules": "rules.md"}, parameters=parameters)
+    assert "“submarines 2026”" in analyst.report.text

@@ -1,3 +1,6 @@
+from planexec import runs
+from planexec.runs import tasks
+from planexec.runs.unattended import plan_to_approve
 from tests.harness import drafted, step
 
 PRICE = "The auction price of tea rose to 3.40 dollars a kilogram in March."
@@ -59,3 +62,41 @@ def test_a_search_that_gets_no_answer_is_not_passed_off_as_nothing_found(online,
     web.failing.clear()
     assert online.answer("retry") == "done"
     assert "3.40" in online.report.text
+
+
+def test_a_period_alone_is_no_query(online, script, web):
+    assert online.execute([step("news", "recent: day", [], "search")]) == "waiting"
+    assert online.gate("error") and not web.queries
+    script.replies["plan"] = {"step": [drafted("n", "Tea", [], "search", queries=["recent: day"])]}
+    online.ask("Any news?")
+    assert online.plan.steps[0].code == "Tea\nrecent: day"
+
+
+def test_a_model_cannot_send_a_parameter_that_its_step_does_not_name(online, script, web):
+    script.replies |= {"code": ["{{ client }} tea", "tea auction"], "facts": quoting(PRICE)}
+    search = drafted("tea", "Find the price", [], "search")
+    assert online.execute([search], parameters={"client": "Hush Ltd"}) == "done"
+    assert web.queries == ["tea auction"]
+
+
+def falling_short(script, *added):
+    script.replies |= {"claims": {"claims": [], "missing": ["More"]}, "facts": quoting(PRICE)}
+    script.replies["change"] = {"reason": "More", "add": list(added)}
+
+
+def test_a_replan_cannot_have_private_words_sent_unread_by_way_of_an_instruction(online, script):
+    falling_short(script, drafted("more", "Find news of North, which sold 150", ["tea"], "search"))
+    assert online.execute([step("tea", "tea auction", [], "search")]) == "waiting"
+    assert "which sold 150" in " ".join(online.gate("plan").question.evidence)
+    assert plan_to_approve(online.view.progress) is None
+
+
+def test_a_quick_answer_that_finds_nothing_says_so_and_does_not_turn_to_the_web(online, script):
+    falling_short(script, drafted("more", "Find it", [], "search", queries=["Hush Ltd mooring"]))
+    lookup = drafted("found", "Find it", ["rules"], "lookup", queries=["yacht mooring"])
+    script.replies["plan"] = {"depth": "quick", "step": [lookup]}
+    (path := online.folder / "rules.md").write_text("Hush Ltd refunds dinners.")
+    inputs = runs.tables_in(online.who, [runs.add_path(online.who, path)])
+    online.run = tasks.start_task(online.who, "Is mooring refunded?", inputs, runs.Options())
+    assert online.settle() == "done" and script.calls["change"] == 1
+    assert online.report.document.weighing.unanswered

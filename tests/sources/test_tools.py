@@ -13,6 +13,7 @@ from hypothesis import strategies as st
 
 from planexec.errors import Refused, Stopped
 from planexec.settings import Settings
+from planexec.sources.mcp_config import read_file
 from planexec.sources.tool_results import as_table
 from planexec.sources.tools import Identity, Tool, Toolbox, ToolError
 from tests.web_server import WebServer
@@ -278,3 +279,9 @@ def test_each_server_that_cannot_be_used_says_why_and_shows_no_secret(tmp_path, 
     for problem, reason in zip(problems, reasons, strict=True):
         assert reason in problem and secret not in problem
     assert "desk.prices" in box.tools()
+
+
+def test_servers_saved_with_the_shared_settings_are_known_without_a_file(tmp_path):
+    saved = {"PLANEXEC_MCP_SERVERS": json.dumps({"mcpServers": {"desk": {"command": "desk"}}})}
+    assert list(read_file(Settings(tmp_path, {}, saved))) == ["desk"]
+    assert read_file(Settings(tmp_path, {"PLANEXEC_MCP": "off"}, saved)) == {}
