@@ -12,6 +12,7 @@ def main() -> None:
 # Given a function, Streamlit sends every address through it, deep links into `pages/` included.
 app = st.App(
     main,
+    secrets=server.secrets(),
     lifespan=server.lifespan,
     routes=server.ROUTES,
     middleware=server.MIDDLEWARE,

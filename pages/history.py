@@ -6,7 +6,7 @@ from planexec.runs import finding
 from planexec.ui import labels
 from planexec.ui.exporting import download, show_bundle_check
 from planexec.ui.history_filters import page_number, show_filters, show_pager
-from planexec.ui.session import me
+from planexec.ui.session import has_role, me, on_team
 from planexec.ui.text import plain
 
 RUNS_SHOWN = 20
@@ -19,7 +19,8 @@ def show_entry(entry: finding.Entry) -> None:
         marks = [":gray-badge[:material/delete: Deleted]"]
     else:
         title = f":primary[**{plain(labels.shortened(entry.goal or 'Untitled plan', 100))}**]"
-        marks = [labels.badge(entry.status)]
+        waits = entry.status == "waiting" and on_team()
+        marks = [labels.badge(entry.status, "Waiting for a person" * waits)]
         marks += [":violet-badge[:material/bolt: Not reviewed]"] * entry.unreviewed
         marks += [":orange-badge[:material/warning: Override]"] * entry.overridden
         facts += [plain(labels.shortened(", ".join(entry.files), 60))] * bool(entry.files)
@@ -41,7 +42,8 @@ with st.container(horizontal_alignment="center"), st.container(width=900):
             show_bundle_check()
     if not entries and wanted == finding.Filter() and page == 1:
         st.markdown("No runs yet.")
-        st.page_link("pages/new_run.py", label="Start a run", icon=":material/add:")
+        if has_role("analyst"):
+            st.page_link("pages/new_run.py", label="Start a run", icon=":material/add:")
     elif not entries:
         st.markdown("No run matches. Try fewer words, or clear a filter.")
     with st.container(gap="xsmall", key="runs"):

@@ -1,8 +1,9 @@
 import streamlit as st
 
 from planexec import runs
+from planexec.runs.second_person import say_at
 from planexec.ui import labels
-from planexec.ui.session import me, page_of
+from planexec.ui.session import has_role, me, on_team, page_of
 from planexec.ui.text import plain
 
 GATES_SHOWN = 25
@@ -12,6 +13,7 @@ with st.container(horizontal_alignment="center"), st.container(width=900):
     count = runs.inbox_count(me())
     if not count:
         st.markdown("Nothing is waiting for you.")
+    if not count and has_role("analyst"):
         st.page_link("pages/new_run.py", label="Start a run", icon=":material/add:")
     part = page_of(count, GATES_SHOWN, "inbox")
     for gate, run in runs.inbox(me(), GATES_SHOWN, part.start):
@@ -22,3 +24,5 @@ with st.container(horizontal_alignment="center"), st.container(width=900):
             asked = plain(labels.shortened(gate.question.text, 160))
             since = f":small[:gray[since {labels.moment(gate.at)}]]"
             st.markdown(f"{labels.gate_badge(gate.question)} {asked} {since}")
+            if on_team():
+                st.caption(plain(f"Started by {run.owner}. {say_at(me(), gate).why}"))

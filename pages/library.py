@@ -1,7 +1,11 @@
 import streamlit as st
 
+from planexec.ui.lending import show_lent
 from planexec.ui.library import show_library
+from planexec.ui.session import has_role
 
 with st.container(horizontal_alignment="center"), st.container(width=900):
     st.title("Library", anchor=False)
-    show_library()
+    if has_role("analyst"):
+        show_library()
+    show_lent("document")

@@ -6,11 +6,11 @@ from planexec import runs
 from planexec.errors import Refused
 from planexec.plan.diff import REVIEW_WORDS
 from planexec.plan.model import Review
-from planexec.runs import tasks
-from planexec.ui.depth import DEPTHS
+from planexec.runs import access, people, tasks
+from planexec.ui.depth import DEPTHS, REVIEWED
 from planexec.ui.examples import PLAYBOOK, show_plans, show_tasks
 from planexec.ui.models import local_model_offer
-from planexec.ui.session import attempt, me, show_refusal
+from planexec.ui.session import attempt, has_role, me, show_refusal
 from planexec.ui.text import plain
 from planexec.ui.uploads import forget_uploads, show_uploads
 
@@ -35,6 +35,7 @@ def start_task(who: runs.Person) -> None:
 if started := state.pop("started", None):
     st.switch_page("pages/run.py", query_params={"id": started})
 
+access.require(me(), "analyst")
 connected = runs.has_model(me())
 with st.container(horizontal_alignment="center"), st.container(width=900):
     st.title("What do you want to find out?", anchor=False)
@@ -45,12 +46,15 @@ with st.container(horizontal_alignment="center"), st.container(width=900):
                 "real without one:"
             )
             show_plans()
+        if not connected and not has_role("admin"):
+            st.markdown("An admin can connect one.")
+        elif not connected:
             st.page_link(
                 "pages/settings.py",
                 label="Connect OpenAI, GLM, Qwen, DeepSeek, Ollama or another provider",
                 icon=":material/link:",
             )
-            local_model_offer(me().workspace.settings)
+            local_model_offer(me())
 
     st.text_area(
         "Task",
@@ -62,7 +66,8 @@ with st.container(horizontal_alignment="center"), st.container(width=900):
         inputs = show_uploads()
 
     state.setdefault("strict", runs.strict_by_default(me()))
-    ways = DEPTHS | {
+    reviewed = any(people.policy(me()))
+    ways = (REVIEWED if reviewed else DEPTHS) | {
         PLAYBOOK + name: f"Playbook: {plan.goal or name}"
         for name, plan in tasks.playbooks(me()).items()
     }
@@ -76,7 +81,9 @@ with st.container(horizontal_alignment="center"), st.container(width=900):
             persist_state="session",
         )
         st.selectbox(
-            "After I approve the plan, ask me about",
+            "After approval, ask me about"
+            if reviewed
+            else "After I approve the plan, ask me about",
             get_args(Review),
             format_func=REVIEW_WORDS.__getitem__,
             key="review",

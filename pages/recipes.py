@@ -9,8 +9,9 @@ from planexec.runs import recipes
 from planexec.store.recipe_rows import SavedRecipe
 from planexec.ui import labels
 from planexec.ui.exporting import download
+from planexec.ui.lending import show_lend, show_lent
 from planexec.ui.recipe_form import show_recipe_form
-from planexec.ui.session import attempt, me, page_of, show_refusal
+from planexec.ui.session import attempt, has_role, me, page_of, show_refusal
 from planexec.ui.text import plain
 
 RECIPES_SHOWN = 20
@@ -33,7 +34,6 @@ def delete(who: runs.Person, name: str) -> None:
 
 
 def show_list() -> None:
-    st.title("Recipes", anchor=False)
     saved = recipes.saved(me())
     if not saved:
         st.markdown(
@@ -72,6 +72,7 @@ def show_recipe(recipe: SavedRecipe) -> None:
             icon=":material/download:",
             help="It holds column names and last time's figures, but no input file.",
         )
+        show_lend("recipe", recipe.name)
         with st.popover("Delete", icon=":material/delete:"):
             st.markdown("Delete this recipe? Its runs are kept.")
             st.button("Yes, delete", on_click=attempt, args=("recipes", delete, recipe.name))
@@ -96,4 +97,7 @@ with st.container(horizontal_alignment="center"), st.container(width=900):
     if chosen:
         show_recipe(chosen)
     else:
-        show_list()
+        st.title("Recipes", anchor=False)
+        if has_role("analyst"):
+            show_list()
+        show_lent("recipe")

@@ -2,6 +2,7 @@ import streamlit as st
 
 from planexec import runs
 from planexec.errors import Refused
+from planexec.runs import access
 from planexec.runs.finding import deletion_of
 from planexec.ui.deleting import show_deletion
 from planexec.ui.depth import show_depth, show_follow_up
@@ -37,11 +38,12 @@ if at := st.query_params.get("at"):
     show_past(run_id, at)
     st.stop()
 progress, focus = view.progress, focus_on(run_id)
+focus.rights = access.rights(me(), run_id)
 if gate_id := st.query_params.pop("gate", None):
     open_from_link(focus, gate_id)
 gate = choose_gate(progress, focus)
 
-show_header(view)
+show_header(view, focus)
 left, right = st.columns([2, 3], gap="medium")
 with left:
     lineage = slot("lineage")
@@ -52,8 +54,10 @@ with left:
         st.subheader("Your task", anchor=False)
         st.container(border=True).markdown(plain(view.run.task))
 with right:
-    show_depth(view)
+    show_depth(view, focus.may_change)
     with slot("editor"):
+        if not focus.may_change:
+            focus.editing = None
         if focus.editing:
             show_editor(progress, focus, focus.editing)
     show_gates(progress, focus, gate)
@@ -63,7 +67,7 @@ with right:
             with lineage:
                 show_lineage(progress, focus, figure)
         elif progress.replied:
-            show_report(progress)
+            show_report(progress, focus)
             if st.toggle("Show the record"):
                 show_record(progress)
         elif view.status == "running":
@@ -83,7 +87,7 @@ def version() -> object:
     try:
         return runs.version(me(), run_id)
     except Refused:
-        # Someone has deleted the run.
+        # The run was deleted, or is no longer shared.
         return None
 
 

@@ -7,10 +7,9 @@ from planexec.ui.models import connection_form
 from planexec.ui.session import me
 from planexec.ui.text import plain
 
-settings = me().workspace.settings
 with st.container(horizontal_alignment="center"), st.container(width=900):
     st.title("Settings", anchor=False)
-    connection_form(settings)
+    connection_form(me())
     show_connections()
 
     st.header("New runs", anchor=False)
@@ -39,4 +38,8 @@ with st.container(horizontal_alignment="center"), st.container(width=900):
     st.header("This computer", anchor=False)
     confined, how = defaults.confinement(me())
     (st.success if confined else st.warning)(plain(how), icon=":material/shield:")
-    st.markdown(f"Runs and files are kept in {plain(settings.home)}.")
+    if (store := me().store).shared:
+        files = plain(store.artifacts.address)
+        st.markdown(f"Runs are kept in the team's database, and files in {files}.")
+    else:
+        st.markdown(f"Runs and files are kept in {plain(store.home)}.")

@@ -13,9 +13,11 @@ from planexec.cli import (
     keeping,
     library,
     looking,
+    people,
     reusing,
     revising,
     serving,
+    sharing,
     teams,
 )
 from planexec.cli.inspect import inspect
@@ -27,9 +29,13 @@ INTERRUPTED = 130
 
 @click.group(invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]})
 @click.option("--port", type=click.IntRange(1, 65535), help="For the web app.  [default: 8501]")
+@click.option("--host", help="Where the web app listens; with sign-in only.  [default: 127.0.0.1]")
+@click.option("--as", "member", metavar="PERSON", help="On a team's home: act as this member.")
 @click.version_option(package_name="planexec")
 @click.pass_context
-def planexec(context: click.Context, port: int | None) -> None:
+def planexec(
+    context: click.Context, port: int | None, host: str | None, member: str | None
+) -> None:
     """Approve an AI's analysis plan, steer it while it runs, and trace every figure.
 
     With no command, this starts the web app.
@@ -38,10 +44,13 @@ def planexec(context: click.Context, port: int | None) -> None:
     person.
     """
     if context.invoked_subcommand is None:
-        serving.serve(port)
+        if member:
+            raise Refused("--as goes with a command. In the web app, people sign in.")
+        serving.serve(port, host)
 
 
-for module in (driving, asking, revising, looking, reusing, exporting, library, keeping, teams):
+MODULES = (driving, asking, revising, looking, reusing, exporting, library, keeping, teams)
+for module in (*MODULES, people, sharing):
     for command in module.COMMANDS:
         planexec.add_command(command)
 planexec.add_command(inspect)

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from planexec.cli.driving import run_argument, yes_option
+from planexec.cli.options import run_argument, yes_option
 from planexec.cli.person import json_option, person
 from planexec.cli.terminal import safe
 

@@ -8,6 +8,7 @@ from planexec import runs
 from planexec.cli.output import print_run
 from planexec.cli.terminal import safe
 from planexec.runs import models
+from planexec.runs.second_person import say_at
 from planexec.runs.unattended import plan_to_approve
 
 EXIT_STATUS = {"done": 0, "failed": 1, "cancelled": 1, "waiting": 3, "paused": 3, "running": 3}
@@ -29,7 +30,7 @@ def follow(who: runs.Person, run_id: str, seen: int, yes: bool, as_json: bool) -
             seen = _tell(who, run_id, seen)
             view = runs.view(who, run_id)
             gate = plan_to_approve(view.progress) if yes else None
-            if not gate:
+            if not gate or "approve" not in say_at(who, gate).actions:
                 print_run(who, view, as_json)
                 return EXIT_STATUS[view.status]
             runs.answer(who, run_id, gate.id, "approve", "with --yes")

@@ -112,7 +112,7 @@ def list_runs(
 @click.command()
 @json_option
 def inbox(as_json: bool) -> None:
-    """List the open gates of all runs."""
+    """List the open gates of the runs that you can change or review."""
     from planexec import runs
     from planexec.cli.output import print_table
 

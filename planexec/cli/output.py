@@ -5,7 +5,6 @@ import shlex
 import textwrap
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, astuple
-from datetime import datetime
 from typing import Any
 
 import click
@@ -16,15 +15,12 @@ from planexec.plan.diff import Difference
 from planexec.plan.file import dump_plan
 from planexec.plan.gates import Choice
 from planexec.runs.last_time import last_time
-from planexec.store.rows import Event, Gate
+from planexec.runs.second_person import say_at
+from planexec.store.rows import Gate
 
 ROWS_IN_JSON = 100
 ROWS_AT_A_GATE = 10
 LISTED_WIDTH = 70
-
-
-def iso_time(seconds: float) -> str:
-    return datetime.fromtimestamp(seconds).astimezone().isoformat(timespec="seconds")
 
 
 def print_run(who: runs.Person, view: runs.RunView, as_json: bool) -> None:
@@ -46,21 +42,6 @@ def print_preview(preview: runs.Preview, as_json: bool, err: bool) -> None:
         return
     lines = [*difference_lines(preview.differences), *preview.sentences]
     click.echo(safe("\n".join(lines) or "The plan is unchanged."), err=err)
-
-
-def print_record(events: Sequence[Event], broken_at: int | None, as_json: bool) -> None:
-    if as_json:
-        fields = ("number", "actor", "kind", "step", "data", "previous", "hash")
-        listed = [{"at": iso_time(e.at)} | {f: getattr(e, f) for f in fields} for e in events]
-        click.echo(json.dumps({"events": listed, "broken_at": broken_at}))
-        return
-    for event in events:
-        click.echo(
-            safe(f"{event.number:>4} {iso_time(event.at)} {event.actor} {runs.sentence(event, {})}")
-        )
-    click.echo(
-        f"The chain of events breaks at {broken_at}." if broken_at else "The chain of events holds."
-    )
 
 
 def _as_json(who: runs.Person, view: runs.RunView) -> dict[str, Any]:
@@ -96,7 +77,7 @@ def _as_json(who: runs.Person, view: runs.RunView) -> dict[str, Any]:
         "parent": run.parent,
         "revision": run.revision,
         "error": view.error or None,
-        "gates": [_gate_json(gate) for gate in progress.gates],
+        "gates": [_gate_json(who, gate) for gate in progress.gates],
         "steps": steps,
         "report": report.text if report else None,
         "unverified": report.document.unverified if report else [],
@@ -111,7 +92,7 @@ def _as_json(who: runs.Person, view: runs.RunView) -> dict[str, Any]:
     }
 
 
-def _gate_json(gate: Gate) -> dict[str, Any]:
+def _gate_json(who: runs.Person, gate: Gate) -> dict[str, Any]:
     question = gate.question
     return {
         "id": gate.id,
@@ -121,6 +102,7 @@ def _gate_json(gate: Gate) -> dict[str, Any]:
         "evidence": question.evidence,
         "options": question.choice.options if question.choice else [],
         "actions": question.actions,
+        "waits_for": say_at(who, gate).why or None,
         "code": question.code,
         "differences": [difference.model_dump() for difference in question.differences],
         "questions": [c.model_dump(include={"id", "text", "options"}) for c in question.together],
@@ -174,15 +156,20 @@ def _gate_text(who: runs.Person, view: runs.RunView, gate: Gate) -> Iterator[str
         head = runs.table_rows(who, content, ROWS_AT_A_GATE)
         table = [head.column_names, *(list(row.values()) for row in head.to_pylist())]
         yield from (f"    {line}" for line in aligned(table))
-    for choice in question.together:
+    say = say_at(who, gate)
+    yield from filter(None, [say.why])
+    for choice in question.together if say.amends else ():
         yield f"  {choice.text}"
         yield from _options(choice, f"    --with {shlex.quote(choice.id)}=")
     command = f"  planexec answer {run_id} {gate.id} "
-    if question.choice:
+    if question.choice and say.amends:
         if question.choice.text != question.text:
             yield question.choice.text
         yield from _options(question.choice, command)
-    yield f"{command}{'|'.join(question.actions)} [--note TEXT]"
+    if say.amends and question.together and "approve" not in say.actions:
+        yield f"{command}approve --with ID=OPTION  # only answers the questions"
+    if say.actions:
+        yield f"{command}{'|'.join(say.actions)} [--note TEXT]"
 
 
 def _options(choice: Choice, prefix: str) -> Iterator[str]:

@@ -12,8 +12,11 @@ json_option = click.option("--json", "as_json", is_flag=True, help="Print one JS
 
 def person() -> "Person":
     from planexec import runs
+    from planexec.runs import people
     from planexec.settings import Settings
 
-    workspace = runs.Workspace(Settings.load())
-    click.get_current_context().call_on_close(workspace.close)
-    return runs.local_person(workspace)
+    context, settings = click.get_current_context(), Settings.load()
+    workspace = runs.Workspace(settings)
+    context.call_on_close(workspace.close)
+    member = context.find_root().params.get("member") or settings.outside.get("PLANEXEC_AS")
+    return people.named(workspace, member) if member else runs.local_person(workspace)

@@ -132,7 +132,8 @@ def recipes(context: click.Context, as_json: bool) -> None:
 @json_option
 def list_recipes(as_json: bool) -> None:
     """List your saved recipes, newest first."""
-    from planexec.cli.output import iso_time, print_table
+    from planexec.cli.output import print_table
+    from planexec.runs.finding import iso_time
     from planexec.runs.recipes import saved
 
     rows = [{"name": r.name, "saved": iso_time(r.at), "goal": r.goal} for r in saved(person())]
@@ -163,7 +164,8 @@ def add(file: Path, name: str, replace: bool, as_json: bool) -> None:
     """Save a recipe or plan file among your recipes."""
     from planexec.runs import recipes
 
-    _done("Saved", recipes.save(person(), name, recipes.read_file(file), replace), as_json)
+    who = person()
+    _done("Saved", recipes.save(who, name, recipes.read_file(who, file), replace), as_json)
 
 
 @recipes.command()
@@ -182,8 +184,9 @@ def show(name: str, as_json: bool) -> None:
 @json_option
 def list_runs(name: str, as_json: bool) -> None:
     """List a recipe's runs, newest first."""
-    from planexec.cli.output import iso_time, print_table
+    from planexec.cli.output import print_table
     from planexec.runs import recipes, status_of
+    from planexec.runs.finding import iso_time
 
     who = person()
     rows = [

@@ -34,8 +34,8 @@ def revise(run_id: str, words: str | None, number: int | None, as_json: bool) ->
 def list_drafts(run_id: str, number: int | None, as_json: bool) -> int:
     """List a report's drafts, or print one."""
     from planexec import runs
-    from planexec.cli.output import iso_time
     from planexec.runs.drafts import draft_document, drafts
+    from planexec.runs.finding import iso_time
 
     who = person()
     if number is not None:

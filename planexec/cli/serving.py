@@ -14,11 +14,14 @@ if TYPE_CHECKING:
     from planexec.runs import Workspace
 
 
-def serve(port: int | None) -> None:
+def serve(port: int | None, host: str | None) -> None:
     """The same as `streamlit run app.py`, which finds the `.streamlit` folder beside the app."""
-    from planexec.runs.bundled import APP_FOLDER
+    from planexec.runs.paths import APP_FOLDER
 
     options = ["--server.port", str(port)] if port else []
+    if host:
+        # Streamlit's welcome would ask an outside service for this machine's address.
+        options += ["--server.address", host, "--logger.hideWelcomeMessage", "true"]
     sys.argv = ["streamlit", "run", str(APP_FOLDER / "app.py"), *options]
     runpy.run_module("streamlit", run_name="__main__")
 

@@ -94,7 +94,7 @@ def run(
             task, files, playbook = found.text, found.files, found.playbook
     strict = runs.strict_by_default(who) if strict is None else strict
     options = runs.Options(review, strict, limits, depth, playbook)
-    plan = parse_plan(recipes.read_file(path)) if path else None
+    plan = parse_plan(recipes.read_file(who, path)) if path else None
     if recipe is not None:
         plan = parse_plan(recipes.find(who, recipe).text)
     instead, typed = pairs(inputs, "--input"), pairs(values, "--set")

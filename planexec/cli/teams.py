@@ -49,7 +49,7 @@ def worker(limit: int | None, health: str | None, as_json: bool) -> None:
         workspace.worker.warm()
         if health:
             stack.enter_context(health_server(workspace, health))
-        workspace.worker.serve()
+        workspace.serve()
         while not stop.wait(1):
             continue
     if as_json:

@@ -2,6 +2,7 @@
 
 from planexec.engine.progress import measure
 from planexec.store import SYSTEM, Ledger
+from planexec.store.access_rows import policy_in
 from planexec.store.rows import Attempt, Event, Revision
 
 KINDS = ("sql", "lookup")
@@ -35,6 +36,8 @@ def why_not(ledger: Ledger) -> list[str]:
 
 def _outgrown(ledger: Ledger) -> str:
     """Finished steps that a follow-up took over cost nothing, so they do not count."""
+    if any(policy_in(ledger.session)):
+        return "The team's policy has switched quick answers off."
     progress, run = measure(ledger), ledger.run
     inherited = progress.results.keys() - {attempt.step for attempt in ledger.all(Attempt)}
     own = [step for step in progress.plan.steps if step.id not in inherited]

@@ -9,15 +9,17 @@ from planexec.engine.progress import current_revision
 from planexec.errors import Conflict
 from planexec.plan.gates import Answer
 from planexec.plan.model import Plan
+from planexec.runs import second_person
+from planexec.runs.access import Right, writing
 from planexec.runs.workspace import Person
 from planexec.store import Ledger
 from planexec.store.rows import Gate, Revision
 
 
 @contextmanager
-def acting(who: Person, run_id: str) -> Iterator[Ledger]:
+def acting(who: Person, run_id: str, need: Right = "change") -> Iterator[Ledger]:
     """All of it is stored or none. Gates that it makes pointless close with it."""
-    with who.store.write(run_id, who.name) as ledger:
+    with writing(who, run_id, need) as ledger:
         yield ledger
         records.withdraw_stale(ledger)
         records.wake(ledger)
@@ -41,12 +43,17 @@ def expect_revision(ledger: Ledger, number: int) -> None:
 def revise_own(ledger: Ledger, plan: Plan, reason: str, restoring: Revision | None = None) -> None:
     """A person's own edit to an approved plan counts as their approval of it.
 
-    Undo is no such edit where it brings back a plan that nobody approved.
+    Not where the policy takes a second person, nor where undo brings back a plan that nobody
+    approved.
     """
     before = current_revision(ledger)
     parent = restoring.parent if restoring else before.number if before else None
+    if second_person.gets_round_a_check(ledger, plan):
+        second_person.refer(ledger)
     records.revise(ledger, plan, reason, parent)
     if ledger.run.depth == "quick":
         quick.admit(ledger)
-    elif before and before.approved_by and (not restoring or restoring.approved_by):
+        return
+    approved = before and before.approved_by and (not restoring or restoring.approved_by)
+    if approved and not second_person.plan_needs_second(ledger):
         records.approve(ledger)

@@ -8,6 +8,7 @@ from planexec.plan import edits
 from planexec.plan.gates import Answer, Choice, Question
 from planexec.plan.model import Plan
 from planexec.runs import files
+from planexec.runs.access import expect
 from planexec.runs.privacy import has_model
 from planexec.runs.starting import NO_MODEL
 from planexec.runs.workspace import Person
@@ -17,6 +18,7 @@ def amended_plan(
     who: Person, seen: Progress, question: Question, given: Answer, together: Mapping[str, str]
 ) -> Plan | None:
     """The plan with the answer written into it, where the answer belongs there."""
+    expect(who, seen.run.id, "read")
     choices = {choice.id: choice for choice in question.together}
     if unknown := together.keys() - choices.keys():
         known = ", ".join(choices) or "none"

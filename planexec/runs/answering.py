@@ -7,9 +7,11 @@ from contextlib import suppress
 from planexec.engine.progress import measure
 from planexec.errors import Conflict, Refused
 from planexec.plan.gates import Answer, Question
+from planexec.runs.access import LACKING, reading
 from planexec.runs.acting import acting, close_gate, expect_revision, revise_own
 from planexec.runs.amending import amended_plan
 from planexec.runs.deciding import carry_out
+from planexec.runs.second_person import gets_round_a_check, plan_needs_second, say_in
 from planexec.runs.starting import typed
 from planexec.runs.workspace import Person
 from planexec.store import Ledger
@@ -32,21 +34,38 @@ def answer(
 ) -> None:
     """`together` answers the questions on a plan gate, by id. An answer counts once."""
     while True:
-        with who.store.read(run_id) as ledger:
+        with reading(who, run_id) as ledger:
             question, seen = _open_gate(ledger, gate_id).question, measure(ledger)
-        given = _understand(question, choice, typed(note))
+            given = _understand(question, choice, typed(note))
+            _expect_say(ledger, who, question, given, bool(together))
         # Settling a reading parses a file again, which must not hold up the database.
         amended = amended_plan(who, seen, question, given, together or {})
         # If the plan moved on meanwhile and the gate still stands, amend the new plan instead.
-        with suppress(Conflict), acting(who, run_id) as ledger:
+        with suppress(Conflict), acting(who, run_id, "read") as ledger:
             gate, progress = _open_gate(ledger, gate_id), measure(ledger)
-            close_gate(ledger, gate, given)
+            _expect_say(ledger, who, question, given, bool(together))
+            # Then the questions are all that is answered, and the plan they make waits anew.
+            unapproved = False
+            if amended and question.kind == "plan":
+                unapproved = plan_needs_second(ledger) or gets_round_a_check(ledger, amended)
+            if not unapproved:
+                close_gate(ledger, gate, given)
             if amended:
                 expect_revision(ledger, seen.run.revision)
                 reason = f"Answer to: {question.text}" if question.step else "Questions answered"
                 revise_own(ledger, amended, reason)
-            carry_out(ledger, progress, question, given)
+            if not unapproved:
+                carry_out(ledger, progress, question, given)
             return
+
+
+def _expect_say(
+    ledger: Ledger, who: Person, question: Question, given: Answer, together: bool
+) -> None:
+    say = say_in(ledger, who, question)
+    amends = given.picked or (together and given.choice == "approve")
+    if not (say.amends if amends else given.choice in say.actions):
+        raise Refused(say.why or LACKING["change"])
 
 
 def _open_gate(ledger: Ledger, gate_id: str) -> Gate:

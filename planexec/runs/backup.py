@@ -9,6 +9,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from planexec.errors import Refused
+from planexec.runs.access import require
+from planexec.runs.paths import expect_at_machine
 from planexec.runs.workspace import Person
 from planexec.settings import Settings
 from planexec.store.database import BUSY_SECONDS
@@ -32,7 +34,13 @@ class Backup:
 
 
 def back_up(who: Person, to: Path, with_keys: bool = False) -> Backup:
-    """Write a new folder, or a zip of one, that opens as a home. It appears whole or not at all."""
+    """Write a new folder, or a zip of one, that opens as a home. It appears whole or not at all.
+
+    It holds everyone's runs, so an admin must be an auditor too.
+    """
+    require(who, "admin")
+    require(who, "auditor")
+    expect_at_machine(who)
     store, to = who.store, to.expanduser().resolve()
     if store.shared:
         raise Refused(

@@ -5,15 +5,15 @@ from typing import NamedTuple
 
 from planexec.errors import Refused
 from planexec.plan.file import parse_plan
+from planexec.runs.access import require
+from planexec.runs.paths import APP_FOLDER as APP_FOLDER
+from planexec.runs.paths import EXAMPLES_FOLDER
 from planexec.runs.privacy import has_model
 from planexec.runs.starting import NO_MODEL
 from planexec.runs.workspace import Person
 from planexec.sources.web import provider_name
 
-_PACKAGE = Path(__file__).resolve().parent.parent
-APP_FOLDER = _PACKAGE / "_app" if (_PACKAGE / "_app").is_dir() else _PACKAGE.parent
-"""Inside the package when installed from a wheel; the checkout otherwise."""
-FOLDER = APP_FOLDER / "examples"
+FOLDER = EXAMPLES_FOLDER
 
 
 class Task(NamedTuple):
@@ -70,6 +70,7 @@ def example_goal(name: str) -> str:
 
 def example(who: Person, name: str, as_plan: bool = False) -> Task | Path:
     """The task if there is a model to plan it; otherwise the plan file."""
+    require(who)
     if name not in (known := EXAMPLES | TASKS):
         raise Refused(f"There is no example {name!r}. There are: {', '.join(known)}.")
     if lacks_search(who, name):
@@ -87,6 +88,7 @@ def example(who: Person, name: str, as_plan: bool = False) -> Task | Path:
 
 
 def lacks_search(who: Person, name: str) -> bool:
+    require(who)
     return name in TASKS and TASKS[name].searches and not provider_name(who.workspace.settings)
 
 

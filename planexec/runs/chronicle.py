@@ -9,6 +9,7 @@ from typing import Any, Literal
 from sqlalchemy import ColumnElement, func, select, true
 
 from planexec.errors import Refused
+from planexec.runs.access import reading
 from planexec.runs.overview import merged
 from planexec.runs.timeline import sentence
 from planexec.runs.workspace import Person
@@ -71,7 +72,7 @@ class Summary:
 
 
 def count(who: Person, run_id: str, selection: str) -> int:
-    with who.store.read(run_id) as ledger:
+    with reading(who, run_id) as ledger:
         query = select(func.count()).where(Event.run == run_id, SELECTIONS[selection])
         return ledger.session.scalar(query) or 0
 
@@ -80,7 +81,7 @@ def lines(
     who: Person, run_id: str, selection: str = "everything", part: slice = slice(None)
 ) -> list[Line]:
     query = select(Event).where(Event.run == run_id, SELECTIONS[selection]).order_by(Event.number)
-    with who.store.read(run_id) as ledger:
+    with reading(who, run_id) as ledger:
         events = ledger.session.scalars(query.slice(part.start, part.stop)).all()
         names = titles(ledger, {event.step for event in events})
         return [Line(event, sentence(event, names)) for event in events]
@@ -112,7 +113,7 @@ def summary(who: Person, run_id: str) -> Summary:
         .where(Event.run == run_id)
         .group_by(Event.actor)
     )
-    with who.store.read(run_id) as ledger:
+    with reading(who, run_id) as ledger:
         bars = _bars(ledger)
         waits = merged((b.start, b.end) for b in bars if b.activity == "Waiting for a person")
         return Summary(

@@ -7,6 +7,7 @@ from planexec.engine.progress import Progress
 from planexec.errors import Refused
 from planexec.plan.diff import Difference, diff
 from planexec.plan.document import Move
+from planexec.runs.holdings import expect_table
 from planexec.runs.reports import ReportView, report
 from planexec.runs.views import RunView, view
 from planexec.runs.workspace import Person
@@ -70,6 +71,8 @@ def changes_in(who: Person, pair: TablePair) -> "TableChanges":
     from planexec.runs.table_changes import table_changes
 
     assert pair.old and pair.new
+    expect_table(who, pair.old)
+    expect_table(who, pair.new)
     return table_changes(who.store.artifacts.table(pair.old), who.store.artifacts.table(pair.new))
 
 

@@ -9,6 +9,7 @@ from tempfile import NamedTemporaryFile
 from typing import Any
 
 from planexec.errors import Refused
+from planexec.runs.access import require
 from planexec.runs.workspace import Person
 from planexec.sources import mcp_config, tool_files, web
 from planexec.sources.fetch_guard import unreadable_hosts
@@ -36,6 +37,7 @@ class Connections:
 
 
 def current(who: Person) -> Connections:
+    require(who, "admin")
     settings = who.workspace.settings
     choice = settings.get(SEARCH).strip().lower()
     key_source = "saved" if web.tavily_account(settings)[1] else ""
@@ -57,6 +59,7 @@ def current(who: Person) -> Connections:
 
 def save_search(who: Person, choice: str, key: str, allowed_hosts: str) -> None:
     """A blank key keeps the saved one."""
+    require(who, "admin")
     settings, key = who.workspace.settings, key.strip()
     if choice not in ("", "off", *web.PROVIDERS):
         raise Refused(f"There is no search engine called {choice}. Pick Tavily or DuckDuckGo.")
@@ -80,20 +83,24 @@ def save_search(who: Person, choice: str, key: str, allowed_hosts: str) -> None:
 
 
 def forget_key(who: Person) -> None:
+    require(who, "admin")
     _save(who, {TAVILY_KEY: "", TAVILY_ADDRESS: ""})
 
 
 def tools(who: Person) -> tuple[list[Tool], list[str]]:
     """The tools on offer, and a sentence for each thing that could not be loaded."""
+    require(who, "admin")
     toolbox = Toolbox(who.workspace.settings)
     return list(toolbox.tools().values()), toolbox.problems()
 
 
 def reload_tools(who: Person) -> None:
+    require(who, "admin")
     forget_tools()
 
 
 def save_tool_files(who: Person, text: str) -> None:
+    require(who, "admin")
     _refuse_if_fixed(who, TOOLS)
     # A saved path must mean the same file whichever folder planexec is next started in.
     names = [
@@ -106,6 +113,7 @@ def save_tool_files(who: Person, text: str) -> None:
 
 def add_servers(who: Person, pasted: str) -> None:
     """A server replaces a saved one of the same name."""
+    require(who, "admin")
     added = mcp_config.read_entries(pasted, "What was pasted")
     for name, entry in added.items():
         mcp_config.read_server(name, entry, who.workspace.settings)
@@ -114,12 +122,14 @@ def add_servers(who: Person, pasted: str) -> None:
 
 
 def remove_server(who: Person, name: str) -> None:
+    require(who, "admin")
     with _saving:
         _save_servers(who, {n: entry for n, entry in _saved_servers(who).items() if n != name})
 
 
 def mark_read_only(who: Person, server: str, names: list[str]) -> None:
     """Let exactly these tools of a saved server be called without an approval of each call."""
+    require(who, "admin")
     with _saving:
         saved = _saved_servers(who)
         if server not in saved:
@@ -135,10 +145,15 @@ def _refuse_if_fixed(who: Person, name: str) -> None:
 
 def _saved_servers(who: Person) -> dict[str, dict[str, Any]]:
     _refuse_if_fixed(who, MCP)
-    return mcp_config.read_file(replace(who.workspace.settings, saved={}))
+    settings = who.workspace.settings
+    listed = {k: v for k, v in settings.saved.items() if k == mcp_config.SAVED_SETTING}
+    return mcp_config.read_file(replace(settings, saved=listed))
 
 
 def _save_servers(who: Person, servers: Mapping[str, Any]) -> None:
+    if who.store.shared:
+        _save(who, {mcp_config.SAVED_SETTING: json.dumps({"mcpServers": servers}) * bool(servers)})
+        return
     home = who.workspace.settings.home
     try:
         # A temporary file can be read only by its owner, and takes the old one's place at once.

@@ -5,6 +5,7 @@ from contextlib import suppress
 from filelock import Timeout
 
 from planexec.errors import Refused
+from planexec.runs.access import reading
 from planexec.runs.finding import deletion_of
 from planexec.runs.starting import typed
 from planexec.runs.steering import cancel
@@ -22,8 +23,10 @@ def delete(who: Person, run_id: str, reason: str = "") -> Deletion:
     For a run that was deleted before, this finishes whatever was left to do.
     """
     reason = typed(reason)
-    if not deletion_of(who, run_id):
+    if not (note := deletion_of(who, run_id)):
         _erase(who, run_id, reason)
+    elif not who.holds_home and note.owner != who.name:
+        return note
     finish_deletions(who.store)
     note = deletion_of(who, run_id)
     assert note
@@ -31,7 +34,7 @@ def delete(who: Person, run_id: str, reason: str = "") -> Deletion:
 
 
 def _erase(who: Person, run_id: str, reason: str) -> None:
-    with who.store.read(run_id) as ledger:
+    with reading(who, run_id, "own") as ledger:
         running = ledger.run.status == "running"
     if running:
         # It may have ended since.

@@ -6,6 +6,7 @@ from planexec.engine.progress import Progress, measure
 from planexec.engine.wishing import wording_under
 from planexec.errors import Refused
 from planexec.plan.document import Document
+from planexec.runs.access import expect, reading
 from planexec.runs.acting import acting
 from planexec.runs.privacy import has_model
 from planexec.runs.starting import NO_MODEL, typed
@@ -41,6 +42,7 @@ class Draft:
 
 def revise_report(who: Person, run_id: str, words: str) -> None:
     """Have the model reword the report. No step runs, and earlier wishes still hold."""
+    expect(who, run_id, "change")
     words = typed(words, "Say what to change in the report, such as “make it shorter”.")
     if len(words) > MAX_WISH_LENGTH:
         raise Refused(f"That is over {MAX_WISH_LENGTH:,} characters. Ask for one change at a time.")
@@ -62,12 +64,12 @@ def revise_report(who: Person, run_id: str, words: str) -> None:
 
 def drafts(who: Person, progress: Progress) -> list[Draft]:
     """Every report that the run has had, oldest first."""
-    with who.store.read(progress.run.id) as ledger:
+    with reading(who, progress.run.id) as ledger:
         return _drafts(ledger, progress)
 
 
 def draft_document(who: Person, run_id: str, number: int) -> Document:
-    with who.store.read(run_id) as ledger:
+    with reading(who, run_id) as ledger:
         return ledger.one(Report, key=_numbered(ledger, measure(ledger), number).key).document
 
 

@@ -9,9 +9,13 @@ from planexec.engine.progress import current_revision, measure
 from planexec.errors import Refused
 from planexec.plan.diff import diff
 from planexec.plan.edits import as_edited
+from planexec.plan.file import MAX_PLAN_BYTES
 from planexec.plan.model import Plan
+from planexec.runs.access import expect, reading
 from planexec.runs.acting import acting, expect_revision, revise_own
 from planexec.runs.files import with_documents
+from planexec.runs.holdings import bring_in
+from planexec.runs.paths import open_file
 from planexec.runs.privacy import has_model
 from planexec.runs.starting import NO_MODEL, needs_model, typed
 from planexec.runs.workspace import Person
@@ -21,9 +25,11 @@ from planexec.store.rows import Change, Revision
 
 def edit(who: Person, run_id: str, plan: Plan, base: int, reason: str = "") -> None:
     """Replace revision `base` with `plan`. Raises `Conflict` if the plan has moved on."""
+    expect(who, run_id, "change")
     plan = with_documents(who, plan, plan)
     with acting(who, run_id) as ledger:
         expect_revision(ledger, base)
+        bring_in(ledger, who, plan.inputs)
         before = current_revision(ledger)
         needs_model(who, plan, before.plan if before else None)
         plan = as_edited(before.plan if before else None, plan)
@@ -40,18 +46,18 @@ def edit(who: Person, run_id: str, plan: Plan, base: int, reason: str = "") -> N
 
 def base_of(who: Person, run_id: str, plan_file: Path) -> int | None:
     """The revision that `show --plan` printed this file from, if someone else has edited since."""
-    if not (
-        found := re.search(rf"# Run {run_id}, revision (\d+)".encode(), plan_file.read_bytes())
-    ):
+    with open_file(who, plan_file, MAX_PLAN_BYTES) as stream:
+        found = re.search(rf"# Run {run_id}, revision (\d+)".encode(), stream.read())
+    if not found:
         return None
-    with who.store.read(run_id) as ledger:
+    with reading(who, run_id) as ledger:
         theirs = ledger.all(Revision, Revision.number > int(found[1]), Revision.author != who.name)
     return int(found[1]) if theirs else None
 
 
 def undo_target(who: Person, run_id: str) -> Plan:
     """The plan that undo would bring back."""
-    with who.store.read(run_id) as ledger:
+    with reading(who, run_id) as ledger:
         return _parent(ledger).plan
 
 
@@ -65,6 +71,7 @@ def undo(who: Person, run_id: str, base: int) -> None:
 
 def ask_for_change(who: Person, run_id: str, words: str) -> None:
     """Have the model propose edits. They come to a gate as a diff."""
+    expect(who, run_id, "change")
     words = typed(words, "Say what you want changed.")
     if not has_model(who):
         raise Refused(f"A change in words is drafted by a model, and {NO_MODEL}")

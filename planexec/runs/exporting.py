@@ -19,16 +19,20 @@ from planexec.exports.formats import FORMATS
 from planexec.exports.handout import Caveat, Handout
 from planexec.exports.record import read_record
 from planexec.exports.verifying import MISSHAPEN, UNREADABLE, stream_hash, verify
+from planexec.runs.access import expect, reading
+from planexec.runs.paths import expect_at_machine
 from planexec.runs.reports import report
 from planexec.runs.timeline import sentence
 from planexec.runs.verifying import Stored
 from planexec.runs.workspace import Person
 from planexec.store import storage_errors
+from planexec.store.access_rows import RunFile
 from planexec.store.rows import Event
 
 __all__ = ["FORMATS", "Exported", "download", "download_name", "export", "not_ready"]
 
 WRITERS = {".html": "webpage", ".docx": "word", ".md": "markdown", ".xlsx": "workbook"}
+WITH_INPUTS = (".zip", ".ipynb")
 
 
 class Exported(NamedTuple):
@@ -53,6 +57,7 @@ def not_ready(progress: Progress, ending: str) -> str:
 
 def export(who: Person, run_id: str, path: Path) -> Exported:
     """The file appears whole or not at all. A notebook gets a new folder of data beside it."""
+    expect_at_machine(who)
     ending = path.suffix.lower().replace(".yml", ".yaml")
     if ending not in FORMATS:
         raise Refused(f"End the file's name in one of {', '.join(FORMATS)} to choose a format.")
@@ -95,13 +100,16 @@ def download_name(progress: Progress, ending: str) -> str:
 def _handout(who: Person, run_id: str, ending: str) -> Handout:
     """The one way by which an export reads a run. It adds no event, so the head stays current."""
     try:
-        with who.store.read(run_id) as ledger:
+        with reading(who, run_id) as ledger:
             progress = measure(ledger)
             if why := not_ready(progress, ending):
                 raise Refused(why)
             record = read_record(ledger)
+            has_library = bool(ledger.all(RunFile, in_library=True))
     except (*MISSHAPEN, NoResultFound):
         raise Refused(f"{UNREADABLE} Restore it from a backup.") from None
+    if has_library and ending in WITH_INPUTS:
+        expect(who, run_id, "library")
     artifacts, shown = who.store.artifacts, report(who, progress)
     reads_tables = FORMATS[ending].needs in ("results", "nothing")
     with storage_errors():

@@ -1,7 +1,5 @@
 """Taking in the analyst's files: each is stored once, and parsed once for each reading."""
 
-import glob
-import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO, NamedTuple
@@ -14,6 +12,9 @@ from planexec.plan.file import MAX_PLAN_BYTES, parse_plan
 from planexec.plan.hashing import digest
 from planexec.plan.model import LIBRARY, Input, Plan
 from planexec.plan.reading import DocumentFile, Reading
+from planexec.runs.access import require
+from planexec.runs.holdings import expect_files, expect_table, source_for
+from planexec.runs.paths import find_paths, open_file
 from planexec.runs.workspace import Person
 from planexec.store import storage_errors
 from planexec.store.holds import put_held
@@ -31,14 +32,17 @@ class StoredFile(NamedTuple):
 
 
 def add_file(who: Person, name: str, stream: BinaryIO) -> StoredFile:
+    require(who, "analyst")
     with storage_errors():
-        return StoredFile(name, put_held(who.store, stream))
+        sha256 = put_held(who.store, stream)
+    who.workspace.uploads.add((who.name, sha256))
+    return StoredFile(name, sha256)
 
 
 def add_path(who: Person, path: Path) -> StoredFile:
     from planexec.inputs import MAX_FILE_BYTES
 
-    with open_file(path, MAX_FILE_BYTES) as stream:
+    with open_file(who, path, MAX_FILE_BYTES) as stream:
         return add_file(who, path.name, stream)
 
 
@@ -72,6 +76,7 @@ def one_table(who: Person, files: Sequence[StoredFile], reading: Reading) -> dic
 
 def reread(who: Person, given: Input, reading: Reading) -> Input:
     """The same files, read with the analyst's corrections."""
+    require(who, "analyst")
     source = source_of(who, given)
     if is_library(given):
         raise Refused("A run keeps the library as it was. Change documents on the Library page.")
@@ -85,10 +90,11 @@ def is_library(given: Input) -> bool:
 
 def source_of(who: Person, given: Input) -> Source:
     with who.store.reading() as session:
-        return session.get_one(Source, given.source)
+        return source_for(session, who, given)
 
 
 def table_rows(who: Person, content: str, count: int, start: int = 0) -> "pa.Table":
+    expect_table(who, content)
     with storage_errors():
         return who.store.artifacts.rows(content, count, start)
 
@@ -101,7 +107,8 @@ def load_plan(
     When it revises a run's `current` plan, an input that it declares as before keeps the
     corrections made since, and the run's own copy if the file was replaced or is gone.
     """
-    with open_file(path, MAX_PLAN_BYTES) as stream:
+    require(who, "analyst")
+    with open_file(who, path, MAX_PLAN_BYTES) as stream:
         plan = parse_plan(stream.read())
     instead = instead or {}
     if unknown := instead.keys() - plan.inputs.keys():
@@ -114,7 +121,7 @@ def load_plan(
             inputs[name] = _library(who, current)
             continue
         folder, pattern = (Path(), instead[name]) if given.replaced else (path.parent, given.file)
-        paths, stack = find_paths(folder, pattern)
+        paths, stack = find_paths(who, folder, pattern)
         before = current.inputs.get(name) if current and not given.replaced else None
         if before and (before.file, before.sheet, before.table) == (
             given.file,
@@ -166,29 +173,6 @@ def _library(who: Person, current: Plan | None, problem: str = "The plan needs d
         f"{problem} and your library is empty. Name a PDF, Word, Markdown or text file under "
         "`inputs`, or add one on the Library page or with `planexec library add FILE`."
     )
-
-
-def find_paths(folder: Path, pattern: str) -> tuple[list[Path], bool]:
-    """The files that a path or glob names, and whether it was a glob."""
-    pattern = os.path.expanduser(pattern)  # noqa: PTH111  (pathlib raises on ~name.csv)
-    path = folder / pattern
-    if path.exists():
-        return [path], False
-    names = glob.glob(pattern, root_dir=folder, recursive=True)  # noqa: PTH207
-    # Excel keeps a lock file, ~$name, beside a workbook that is open.
-    found = [folder / name for name in sorted(names) if not Path(name).name.startswith("~$")]
-    return [path for path in found if path.is_file()], True
-
-
-def open_file(path: Path, most_bytes: int) -> BinaryIO:
-    try:
-        if path.exists() and not path.is_file():
-            raise Refused(f"{path} is not a file. Name a file instead.")
-        if path.stat().st_size > most_bytes:
-            raise Refused(f"{path} is over the limit of {most_bytes / 10**6:,.0f} MB. Split it.")
-        return path.open("rb")
-    except OSError as error:
-        raise Refused(f"{path} cannot be opened: {error.strerror}. Check the path.") from None
 
 
 def _read_whole(who: Person, file: StoredFile) -> list[Source]:
@@ -264,7 +248,10 @@ def joined(
 ) -> "Table":
     from planexec.inputs import join_documents
 
-    parts = [(table_rows(who, s.content, s.profile.row_count), file) for s, file in documents]
+    expect_files(who, (sha256 for source, _ in documents for _, sha256 in source.files))
+    with storage_errors():
+        rows = who.store.artifacts.rows
+        parts = [(rows(s.content, s.profile.row_count), file) for s, file in documents]
     return join_documents(parts, name, label, ())
 
 
@@ -276,8 +263,9 @@ def read_once(
     read: Callable[[], "Table"],
 ) -> Source:
     with who.store.reading() as session:
-        if known := session.get(Source, source_id):
-            return known
+        if session.get(Source, source_id):
+            return source_for(session, who, Input(file="", source=source_id))
+    require(who, "analyst")
     return _keep(who, [_source(who, read(), files, id=source_id, stacked=stack)])[0]
 
 
@@ -290,6 +278,8 @@ def is_document(who: Person, file: StoredFile, reading: Reading) -> bool:
 def _on_disk(who: Person, file: StoredFile) -> "File":
     from planexec.inputs import File
 
+    require(who, "analyst")
+    expect_files(who, [file.sha256])
     return File(file.name, who.store.artifacts.file(file.sha256))
 
 

@@ -91,15 +91,16 @@ def search(
 
 def people(who: Person) -> list[str]:
     """Everyone who can be picked as a filter's person."""
-    took_part = exists().where(RunTerm.term == Ending.term, RunTerm.run == Run.id, visible(who))
+    took_part = exists().where(RunTerm.term == Ending.term, RunTerm.run == Run.id)
     with who.store.reading() as session:
-        terms = session.scalars(terms_with(PERSON).where(took_part))
+        terms = session.scalars(terms_with(PERSON).where(took_part.where(visible(session, who))))
         return sorted((term.removeprefix(PERSON) for term in terms), key=str.casefold)
 
 
 def deletion_of(who: Person, run_id: str) -> Deletion | None:
     with who.store.reading() as session:
-        return session.scalar(select(Deletion).filter_by(id=run_id).where(visible(who, Deletion)))
+        notes = select(Deletion).where(visible(session, who, Deletion))
+        return session.scalar(notes.filter_by(id=run_id))
 
 
 def deletion_text(note: Deletion) -> str:
@@ -154,7 +155,7 @@ def _runs(session: Session, who: Person, wanted: Filter, count: int | None) -> l
     text, file = fold(wanted.text), fold(wanted.file)
     marks = [PERSON + wanted.person] * bool(wanted.person) + [OVERRIDDEN] * wanted.overridden
     conditions = [
-        visible(who),
+        visible(session, who),
         *_having_status(wanted.status),
         *map(_marked, marks),
         *(RunText.folded_text.contains(part, autoescape=True) for part in text.split()),
@@ -242,7 +243,8 @@ def _notes(session: Session, who: Person, wanted: Filter, count: int | None) -> 
         query = query.where(
             (Deletion.owner == wanted.person) | (Deletion.deleted_by == wanted.person)
         )
-    query = query.where(visible(who, Deletion)).order_by(Deletion.created_at.desc()).limit(count)
+    query = query.where(visible(session, who, Deletion))
+    query = query.order_by(Deletion.created_at.desc()).limit(count)
     return [Entry(n.id, n.created_at, n.owner, DELETED, deletion=n) for n in session.scalars(query)]
 
 

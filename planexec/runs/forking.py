@@ -6,8 +6,11 @@ from dataclasses import dataclass
 from planexec.engine.inheriting import inherit
 from planexec.engine.reopening import reopen
 from planexec.errors import Refused
-from planexec.plan.model import Input, Plan
+from planexec.plan.model import Plan
 from planexec.plan.values import with_values
+from planexec.runs import second_person
+from planexec.runs.access import reading
+from planexec.runs.building_on import inputs_from, notes_from
 from planexec.runs.privacy import has_model
 from planexec.runs.starting import NO_MODEL, Options, start
 from planexec.runs.workspace import Person
@@ -29,7 +32,7 @@ class Point:
 
 def points(who: Person, run_id: str) -> list[Point]:
     """Oldest first."""
-    with who.store.read(run_id) as ledger:
+    with reading(who, run_id) as ledger:
         return _points(ledger)
 
 
@@ -41,13 +44,16 @@ def fork(
     values: Mapping[str, str] | None = None,
 ) -> str:
     """From a revision, from a gate, or else from the plan as it is. The plan needs approval."""
-    with who.store.read(run_id) as ledger:
+    with reading(who, run_id) as ledger:
         parent, number = ledger.run, _revision_at(ledger, revision, gate_id)
         gate = ledger.one(Gate, id=gate_id) if gate_id else None
         plan = _plan_at(ledger, number, gate)
         later = {g.question.text for g in ledger.all(Gate, Gate.at >= gate.at)} if gate else set()
+        plan = with_values(plan, values or {}) if plan else None
+        authors = second_person.contributors(ledger)
+        doubtful = plan and second_person.gets_round_a_check(ledger, plan)
     if plan:
-        plan = with_values(plan, values or {})
+        plan = plan.replace(inputs=inputs_from(who, parent, plan))
     elif values:
         raise Refused("There was no plan at that point, so there is no parameter to set.")
     elif not has_model(who):
@@ -58,6 +64,8 @@ def fork(
 
     def prepare(ledger: Ledger) -> None:
         ledger.record("run_forked", parent=run_id, revision=number or None, gate=gate_id)
+        if doubtful:
+            second_person.refer(ledger)
         inherit(ledger, run_id, reopening=reopening)
         if gate and saver:
             reopen(ledger, saver, gate)
@@ -65,15 +73,16 @@ def fork(
     return start(
         who,
         parent.task,
-        {name: Input.model_validate(given) for name, given in parent.inputs.items()},
+        inputs_from(who, parent, None),
         Options(parent.review, parent.strict, parent.budget),
         plan,
         prepare=prepare,
+        authors=authors,
         reason=f"Forked from revision {number} of run {run_id}",
         parent=run_id,
         depth="plan",
         playbook=parent.playbook,
-        notes=parent.notes,
+        notes=notes_from(who, parent),
         clarifications=[pair for pair in parent.clarifications if pair[0] not in later],
         report_wishes=parent.report_wishes,
     )

@@ -7,6 +7,7 @@ from sqlalchemy import select
 
 from planexec.engine.progress import Progress, measure
 from planexec.plan.document import Document, walk
+from planexec.runs.access import expect, reading, visible
 from planexec.runs.workspace import Person
 from planexec.store import Ledger
 from planexec.store.recipe_rows import RecipeRun
@@ -36,6 +37,7 @@ class LastTime:
 
 def last_time(who: Person, progress: Progress) -> LastTime | None:
     """Against the recipe's latest run that finished before this one began."""
+    expect(who, progress.run.id, "read")
     if not progress.reported or not (recipe := progress.plan.recipe):
         return None
     run = progress.run
@@ -46,10 +48,10 @@ def last_time(who: Person, progress: Progress) -> LastTime | None:
         .where(Run.created_at < run.created_at)
         .order_by(Run.created_at.desc())
     )
-    with who.store.read(run.id) as ledger:
+    with reading(who, run.id) as ledger:
         now = _figures(who, ledger, progress)
         old, day = recipe.figures, recipe.made
-        if old_id := ledger.session.scalar(earlier.limit(1)):
+        if old_id := ledger.session.scalar(earlier.where(visible(ledger.session, who)).limit(1)):
             before = Ledger(ledger.session, old_id)
             old = _figures(who, before, measure(before))
             day = time.strftime("%Y-%m-%d", time.localtime(before.run.created_at))
@@ -70,6 +72,11 @@ def shown_steps(progress: Progress, document: Document) -> list[str]:
 
 def figures_of(who: Person, progress: Progress, document: Document) -> Figures:
     """The cells of the tables that the report draws on, each under a label that says which."""
+    expect(who, progress.run.id, "read")
+    return _cells(who, progress, document)
+
+
+def _cells(who: Person, progress: Progress, document: Document) -> Figures:
     from planexec.engine.report_sources import report_sources
     from planexec.report.results import open_results
     from planexec.report.values import as_number, show
@@ -102,7 +109,7 @@ def figures_of(who: Person, progress: Progress, document: Document) -> Figures:
 
 
 def _figures(who: Person, ledger: Ledger, progress: Progress) -> Figures:
-    return figures_of(who, progress, ledger.one(Report, key=ledger.run.report).document)
+    return _cells(who, progress, ledger.one(Report, key=ledger.run.report).document)
 
 
 def _beside(label: str, old: Figures, new: Figures) -> Beside:

@@ -16,7 +16,9 @@ from planexec.plan.hashing import digest
 from planexec.plan.model import LIBRARY, Input
 from planexec.plan.reading import DocumentFile, Reading
 from planexec.runs import files
+from planexec.runs.access import require
 from planexec.runs.files import StoredFile
+from planexec.runs.items import end_shares
 from planexec.runs.workspace import Person
 from planexec.sources.versions import successors
 from planexec.store import holds, storage_errors
@@ -43,6 +45,7 @@ class Entry:
 
 def entries(who: Person) -> list[Entry]:
     """By name."""
+    require(who)
     with who.store.reading() as session:
         kept = _kept(session, who)
     documents = [_document(row, source) for row, source in kept]
@@ -60,6 +63,7 @@ def add(
 
     Adding a file again only sets what `reading` gives. Another file of its name is kept beside it.
     """
+    require(who, "analyst")
     sources = {}
     for file in [given] if isinstance(given, StoredFile) else given:
         if not files.is_document(who, file, reading):
@@ -92,6 +96,7 @@ def add(
 
 def label(who: Person, name: str, reading: Reading) -> None:
     """Set a document's category or effective date."""
+    require(who, "analyst")
     with who.store.writing() as session:
         row = _named(session, who, name)
         _label(row, session.get_one(Source, row.source), reading, session.scalars(_own(who)))
@@ -99,15 +104,18 @@ def label(who: Person, name: str, reading: Reading) -> None:
 
 def remove(who: Person, *names: str) -> None:
     """Their files are erased too, unless a run or another library has them."""
+    require(who, "analyst")
     with who.store.writing() as session:
         rows = [_named(session, who, name) for name in names]
         for row in rows:
             session.delete(row)
+            end_shares(session, "document", who.name, row.name)
     erase_unused(who.store, [row.source for row in rows])
 
 
 def as_input(who: Person) -> Input | None:
     """The library as it is now, as one input; None if it is empty."""
+    require(who)
     with who.store.reading() as session:
         kept = _kept(session, who)
     if not kept:

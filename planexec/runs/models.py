@@ -1,6 +1,7 @@
 """What a person can do about models: connect one, test it, or run one on this computer.
 
-Every function reads the saved settings afresh, and raises `Refused` for bad input.
+It is for admins. Every function reads the saved settings afresh, and raises `Refused` for bad
+input.
 """
 
 import threading
@@ -13,6 +14,8 @@ from planexec.errors import Refused
 from planexec.llm import Client, Destination, download, endpoints, langsmith, local
 from planexec.llm.endpoints import LOCAL_MODEL, PRICES, SLOTS, variable
 from planexec.llm.traffic import forget_providers
+from planexec.runs.access import require
+from planexec.runs.workspace import Person
 from planexec.settings import Settings
 
 MAIN = "main"
@@ -44,9 +47,9 @@ def setting_names(slot: str) -> Choice:
     return Choice(variable(slot, "MODEL"), variable(slot, "BASE_URL"), variable(slot, "API_KEY"))
 
 
-def current_connection(settings: Settings) -> Connection:
+def current_connection(who: Person) -> Connection:
     """What is set now, without any key."""
-    settings = settings.reloaded()
+    settings = _settings(who)
     models = {}
     for slot in (MAIN, *SLOTS):
         names, address = setting_names(slot), ""
@@ -59,9 +62,9 @@ def current_connection(settings: Settings) -> Connection:
     return Connection(models, settings.get(PRICES), langsmith.tracing_target(settings) is not None)
 
 
-def key_source(settings: Settings, address: str) -> str:
+def key_source(who: Person, address: str) -> str:
     """Where the key for an address would come from: `environment`, `saved`, or nowhere."""
-    settings = settings.reloaded()
+    settings = _settings(who)
     with suppress(Refused):
         address = endpoints.tidy_address(address)
         if endpoints.key_for(replace(settings, saved={}), address):
@@ -71,21 +74,19 @@ def key_source(settings: Settings, address: str) -> str:
     return ""
 
 
-def destinations(settings: Settings) -> list[Destination]:
-    return Client(settings.reloaded()).destinations()
+def destinations(who: Person) -> list[Destination]:
+    return Client(_settings(who)).destinations()
 
 
-def check_connection(
-    settings: Settings, connection: Connection
-) -> list[tuple[Destination, str | None]]:
+def check_connection(who: Person, connection: Connection) -> list[tuple[Destination, str | None]]:
     """Try each model as if `connection` were saved; gives what is wrong with each, or None."""
-    settings = settings.reloaded()
+    settings = _settings(who)
     return Client(_with(settings, _changes(settings, connection))).check()
 
 
-def save_connection(settings: Settings, connection: Connection) -> None:
+def save_connection(who: Person, connection: Connection) -> None:
     with _saving:
-        settings = settings.reloaded()
+        settings = _settings(who)
         changes = _changes(settings, connection)
         endpoints.in_use(_with(settings, changes))
         # Values are written one by one, and an old key must never be read beside a new address.
@@ -99,14 +100,20 @@ def save_connection(settings: Settings, connection: Connection) -> None:
         local.stop()
 
 
-def forget_connection(settings: Settings) -> None:
+def forget_connection(who: Person) -> None:
     """Remove every saved model, address and key. Downloaded files stay."""
+    settings = _settings(who)
     local.stop()
     with _saving:
         blank = dict.fromkeys([LOCAL_MODEL, PRICES, langsmith.SWITCH, langsmith.KEY], "")
         for names in map(setting_names, (*SLOTS, MAIN)):
             blank |= dict.fromkeys([names.key, names.address, names.model], "")
         _save(settings, blank)
+
+
+def _settings(who: Person) -> Settings:
+    require(who, "admin")
+    return who.workspace.settings
 
 
 def _changes(settings: Settings, connection: Connection) -> dict[str, str]:
@@ -145,13 +152,14 @@ def _save(settings: Settings, changes: Mapping[str, str]) -> None:
         ) from None
 
 
-def local_model_source(settings: Settings) -> str:
+def local_model_source(who: Person) -> str:
     """The local model to offer: the chosen one, or the default."""
-    return settings.reloaded().get(LOCAL_MODEL, download.DEFAULT_MODEL)
+    return _settings(who).get(LOCAL_MODEL, download.DEFAULT_MODEL)
 
 
-def download_size(settings: Settings, source: str) -> int:
+def download_size(who: Person, source: str) -> int:
     """Bytes to fetch; 0 if the file is here. Only a file other than the default is looked up."""
+    settings = _settings(who)
     if download.model_file(settings, source).is_file():
         return 0
     if source == download.DEFAULT_MODEL:
@@ -159,11 +167,12 @@ def download_size(settings: Settings, source: str) -> int:
     return download.size_on_hub(settings, source)
 
 
-def use_local_model(settings: Settings, source: str) -> None:
+def use_local_model(who: Person, source: str) -> None:
     """Download the model if need be and start it, in the background.
 
     It becomes the chosen model only once it runs, so a failure leaves the settings as they were.
     """
+    settings = _settings(who)
     if settings.outside.get(LOCAL_MODEL, source) != source:
         raise Refused(f"{LOCAL_MODEL} in the environment names another model. Remove it first.")
     if LOCAL_MODEL not in settings.outside and "OPENAI_BASE_URL" in settings.outside:
@@ -182,6 +191,11 @@ def use_local_model(settings: Settings, source: str) -> None:
 
 def local_model_status() -> local.LocalStatus:
     return local.status()
+
+
+def halt_local_model(who: Person) -> None:
+    require(who, "admin")
+    stop_local_model()
 
 
 def start_local_model(settings: Settings) -> None:

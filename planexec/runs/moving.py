@@ -6,6 +6,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from planexec.errors import Refused
+from planexec.runs import people
+from planexec.runs.access import require
+from planexec.runs.paths import expect_at_machine
 from planexec.runs.starting import typed
 from planexec.runs.workspace import Person
 from planexec.settings import DATABASE_URL
@@ -16,6 +19,8 @@ if TYPE_CHECKING:
 
 def move_home(who: Person, home: Path, owner: str = "") -> "Moved":
     """Copy all that the server does not have yet. Saved settings and keys stay behind."""
+    require(who, "admin")
+    expect_at_machine(who)
     if not who.store.shared:
         raise Refused(f"There is no server to move to. Set {DATABASE_URL} to its database.")
     from planexec.engine.driver import open_saver
@@ -25,6 +30,8 @@ def move_home(who: Person, home: Path, owner: str = "") -> "Moved":
 
     assert isinstance(who.store, ServerStore)
     who.store.check_files()
+    if owner and people.is_team(who.workspace):
+        owner = people.named(who.workspace, owner).name
     with snapshot(home) as laptop, closing((source := open_saver(laptop)).conn):
         target, threads = ServerSaver(who.store), defaultdict(list)
         for (thread,) in source.conn.execute("SELECT DISTINCT thread_id FROM checkpoints"):

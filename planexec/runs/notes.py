@@ -7,6 +7,8 @@ from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
 from planexec.errors import Refused
+from planexec.runs.access import require
+from planexec.runs.items import end_shares
 from planexec.runs.starting import typed
 from planexec.runs.workspace import Person
 from planexec.store import Ledger
@@ -19,11 +21,13 @@ MOST_REMEMBERED = 20
 
 def all_of(who: Person) -> Sequence[Note]:
     """Oldest first."""
+    require(who)
     with who.store.reading() as session:
         return _of(session, who.name)
 
 
 def add(who: Person, text: str) -> str:
+    require(who, "analyst")
     note = Note(id=secrets.token_hex(4), owner=who.name, text=typed(text, "The note is empty."))
     with who.store.writing() as session:
         if _length(session, who.name) + len(note.text) > MOST_CHARACTERS:
@@ -37,11 +41,13 @@ def add(who: Person, text: str) -> str:
 
 def remove(who: Person, note_id: str) -> None:
     """Runs that have started keep the notes that they started with."""
+    require(who, "analyst")
     with who.store.writing() as session:
         note = session.get(Note, note_id)
         if not note or note.owner != who.name:
             raise Refused(f"You have no note {note_id!r}.")
         session.delete(note)
+        end_shares(session, "note", who.name, note.id)
 
 
 def remember(ledger: Ledger, question: str, answer: str) -> None:

@@ -58,7 +58,6 @@ class Overview:
 
 def overview(who: Person, since: date | None = None, until: date | None = None) -> Overview:
     """Of the runs that were started in these days."""
-    chosen = (visible(who), *within(Run.created_at, since, until))
     spent = (Run.revision, Run.retries, Run.seconds, Run.calls, Run.tokens, Run.cost)
     listed = select(Run.id, Run.created_at, Run.owner, Run.status, Run.cancelled, Run.depth, *spent)
     # What a fork took over was decided, and is counted, in the run that it came from.
@@ -67,6 +66,7 @@ def overview(who: Person, since: date | None = None, until: date | None = None) 
     asking = select(Gate.run, Gate.at, Gate.closed_at, Gate.state).join(Run)
     gates = defaultdict(list)
     with who.store.reading() as session:
+        chosen = (visible(session, who), *within(Run.created_at, since, until))
         runs: Sequence[Any] = session.execute(listed.where(*chosen)).all()
         overrides = Counter(
             dict(session.execute(overriding.where(*chosen).group_by(Verdict.run)).all())

@@ -9,6 +9,7 @@ from planexec.engine.budgets import BUDGETS, amount
 from planexec.plan.diff import Difference, diff
 from planexec.plan.gates import Question
 from planexec.plan.model import Plan
+from planexec.runs.access import reading
 from planexec.runs.chronicle import event_at
 from planexec.runs.reports import MET
 from planexec.runs.workspace import Person
@@ -34,7 +35,7 @@ Particulars = Iterator[Particular]
 
 
 def particulars(who: Person, run_id: str, number: int) -> list[Particular]:
-    with who.store.read(run_id) as ledger:
+    with reading(who, run_id) as ledger:
         event = event_at(ledger, number)
         found = BY_KIND.get(event.kind, _any_event)(ledger, event)
         return [particular for particular in found if particular.text or particular.table]

@@ -15,6 +15,7 @@ from sqlalchemy.orm import Session
 
 from planexec.engine.progress import STOPPED_HERE, Progress, measure
 from planexec.exports.replay import Replay
+from planexec.runs.access import reading
 from planexec.runs.chronicle import event_at, titles
 from planexec.runs.timeline import sentence
 from planexec.runs.views import RunView
@@ -62,7 +63,7 @@ class Past:
 
 
 def as_it_stood(who: Person, run_id: str, number: int) -> Past:
-    with who.store.read(run_id) as ledger:
+    with reading(who, run_id) as ledger:
         event = event_at(ledger, number)
         events = ledger.all(Event, Event.number <= number, Event.kind != "model_call")
         with _wound_back(ledger, events, _tracks(ledger, events)) as then:

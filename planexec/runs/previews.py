@@ -6,6 +6,9 @@ from dataclasses import dataclass
 from planexec.engine.progress import Progress, measure
 from planexec.plan.diff import Difference, diff
 from planexec.plan.model import Plan, Step
+from planexec.runs.access import reading
+from planexec.runs.holdings import source_for
+from planexec.runs.second_person import gets_round_a_check, plan_needs_second
 from planexec.runs.workspace import Person
 
 EFFECTS = {
@@ -16,6 +19,7 @@ EFFECTS = {
     "restores": "Gets its earlier result back",
 }
 TITLES_SHOWN = 12
+WAITS = "All work on the run stops until a second person has approved this edit."
 
 
 @dataclass(frozen=True)
@@ -23,12 +27,15 @@ class Preview:
     differences: list[Difference]
     effects: dict[str, list[Step]]
     """Empty while the plan is not approved, since nothing runs then."""
+    waits: bool = False
+    """The edit takes the plan's approval away."""
 
     @property
     def sentences(self) -> list[str]:
+        first = [WAITS] * self.waits
         if self.differences and self.effects and not any(self.effects.values()):
-            return ["No step runs again."]
-        return [
+            return [*first, "No step runs again."]
+        return first + [
             f"{EFFECTS[effect]}: "
             + ", ".join(f"“{step.label}”" for step in steps[:TITLES_SHOWN])
             + (f" and {len(steps) - TITLES_SHOWN} more." if len(steps) > TITLES_SHOWN else ".")
@@ -38,15 +45,21 @@ class Preview:
 
 
 def preview(who: Person, run_id: str, plan: Plan) -> Preview:
-    with who.store.read(run_id) as ledger:
-        before, after = measure(ledger), measure(ledger, instead=plan)
+    with reading(who, run_id) as ledger:
+        before = measure(ledger)
+        known = {source.id for source in before.sources.values()}
+        for given in plan.inputs.values():
+            if given.source not in known:
+                source_for(ledger.session, who, given)
+        after = measure(ledger, instead=plan)
+        waits = plan_needs_second(ledger) or gets_round_a_check(ledger, plan)
     differences = diff(before.plan, plan) if before.revision else []
     if not before.approved:
         return Preview(differences, {})
     effects: dict[str, list[Step]] = {effect: [] for effect in EFFECTS}
     for effect, step in _effects(before, after, plan):
         effects[effect].append(step)
-    return Preview(differences, effects)
+    return Preview(differences, effects, waits and bool(differences))
 
 
 def _effects(before: Progress, after: Progress, plan: Plan) -> Iterator[tuple[str, Step]]:

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from planexec.llm import Client
 from planexec.llm.tables import describe_input
 from planexec.plan.model import EVIDENCE, Input, Plan
+from planexec.runs.access import require
 from planexec.runs.files import source_of
 from planexec.runs.workspace import Person
 
@@ -12,15 +13,18 @@ STRICT_SETTING = "PLANEXEC_STRICT"
 
 
 def has_model(who: Person) -> bool:
+    require(who)
     return Client(who.workspace.settings).configured
 
 
 def strict_by_default(who: Person) -> bool:
+    require(who)
     return who.workspace.settings.get(STRICT_SETTING).lower() not in ("", "0", "false", "no", "off")
 
 
 def disclosure(who: Person, strict: bool) -> str:
     """Who will see what, in a sentence or two."""
+    require(who)
     places = [
         f"{'as backup ' if to.backup else ''}{to.model} "
         + ("on this computer" if to.local else f"at {to.host}")
@@ -40,22 +44,29 @@ def outside_contacts(who: Person, plan: Plan) -> list[str]:
     """What a plan sends to a search engine or a tool, a sentence for each step that does."""
     from planexec.sources.web import provider_name
 
+    require(who)
     engine, said = provider_name(who.workspace.settings) or "the search engine", []
     for step in plan.steps:
         if step.kind == "tool":
             said.append(
-                f"“{step.label}” calls a tool. A call that changes anything waits for your "
+                f"“{step.label}” calls a tool. A call that changes anything waits for "
                 "approval of its exact arguments."
             )
         elif step.kind == "search" and step.code and "{{" not in step.code:
-            queries = ", ".join(f"“{line}”" for line in step.code.splitlines() if line.strip())
-            said.append(f"Sent to {engine}: {queries}.")
+            said.append(f"Sent to {engine}: {queries_in_words(step.code)}.")
         elif step.kind == "search":
             said.append(
                 f"The query of “{step.label}” is made later, and sent to {engine}. If it draws on "
                 "your data, you approve it first."
             )
     return said
+
+
+def queries_in_words(code: str) -> str:
+    from planexec.sources.web import read_queries
+
+    queries, recent = read_queries(code.splitlines())
+    return ", ".join(f"“{query}”" for query in queries) + f", from the last {recent}" * bool(recent)
 
 
 def needs_no_model(plan: Plan) -> bool:

@@ -21,6 +21,7 @@ from planexec.plan.recipe import Expected, Recipe
 from planexec.plan.references import quote_name, split_template
 from planexec.report import plain_template
 from planexec.report.markdown import escape
+from planexec.runs.access import reading
 from planexec.runs.comparing import contents_of
 from planexec.runs.files import is_library
 from planexec.runs.last_time import figures_of, shown_steps
@@ -34,7 +35,7 @@ WHOLE_ROWS = re.compile(r"(?i)distinct|duplicate|dropna|union|except|intersect|\
 
 def make_recipe(who: Person, run_id: str, lasting: bool) -> Plan:
     """With `lasting`, what people told the model holds for any data, and is not asked again."""
-    with who.store.read(run_id) as ledger:
+    with reading(who, run_id) as ledger:
         progress = measure(ledger)
         if not progress.reported:
             raise Refused(
@@ -46,7 +47,7 @@ def make_recipe(who: Person, run_id: str, lasting: bool) -> Plan:
         asked = [
             c.text for c in ledger.all(Change, Change.asked_by.is_not(None), state="applied")
         ] + [" ".join(pair) for pair in ledger.run.clarifications]
-        figures = figures_of(who, progress, report.document)
+    figures = figures_of(who, progress, report.document)
     plan, earlier = progress.plan, progress.plan.recipe or Recipe()
     if skipped := [now.step for now in progress.steps.values() if now.skipped]:
         shown += [step.id for step in skipped if step.code or step.kind == "think"]

@@ -10,9 +10,11 @@ from planexec.plan.periods import Unit, periods_in, shifted, unit_of
 from planexec.plan.recipe import Note, Recipe
 from planexec.plan.references import Reference, referenced_names, split_template
 from planexec.plan.values import with_values
+from planexec.runs.access import require
 from planexec.runs.files import source_of
 from planexec.runs.privacy import has_model
 from planexec.runs.recipe_inputs import Misfit, is_same, misfits, spans_of
+from planexec.runs.second_person import recipe_authors
 from planexec.runs.starting import NO_MODEL, Options, start
 from planexec.runs.workspace import Person
 from planexec.store import Ledger
@@ -116,6 +118,7 @@ def start_recipe(
 
     Unless `allow_model`, the run has nothing in it that would call one.
     """
+    require(who, "analyst")
     if found := all_misfits(who, plan, chosen):
         raise Refused(" ".join(misfit.problem for misfit in found))
     if allow_model and not has_model(who):
@@ -138,6 +141,7 @@ def start_recipe(
         replace(options, strict=options.strict or recipe.strict),
         plan.replace(review=options.review or plan.review),
         prepare=link if recipe.run else None,
+        authors=recipe_authors(who, recipe.run),
         reason="From a recipe",
         report_wishes=wishes,
     )

@@ -13,6 +13,9 @@ from planexec.plan.hashing import digest
 from planexec.plan.model import Plan
 from planexec.plan.recipe import Expected, Recipe
 from planexec.runs import files
+from planexec.runs.access import require, visible
+from planexec.runs.items import end_shares
+from planexec.runs.paths import find_paths, open_file
 from planexec.runs.recipe_inputs import NewFiles, WhichSheet, is_same, read_for
 from planexec.runs.starting import typed
 from planexec.runs.views import view
@@ -38,6 +41,7 @@ def recipe_text(who: Person, run_id: str, lasting: bool = False) -> str:
 
 def save(who: Person, name: str, text: str | bytes, replace: bool = False) -> str:
     """Keep a recipe, or any plan file, under a name. Returns the name."""
+    require(who, "analyst")
     plan = parse_plan(text)
     name = " ".join(typed(name or plan.goal[:80], "Give the recipe a name.").split())
     if len(name) > MAX_NAME_LENGTH:
@@ -55,12 +59,14 @@ def save(who: Person, name: str, text: str | bytes, replace: bool = False) -> st
 
 def saved(who: Person) -> Sequence[SavedRecipe]:
     """Newest first."""
+    require(who)
     query = select(SavedRecipe).filter_by(owner=who.name).order_by(SavedRecipe.at.desc())
     with who.store.reading() as session:
         return session.scalars(query).all()
 
 
 def find(who: Person, name: str) -> SavedRecipe:
+    require(who)
     with who.store.reading() as session:
         if found := session.get(SavedRecipe, (who.name, name)):
             return found
@@ -69,9 +75,11 @@ def find(who: Person, name: str) -> SavedRecipe:
 
 def delete(who: Person, name: str) -> None:
     """Its runs are kept."""
+    require(who, "analyst")
     found = find(who, name)
     with who.store.writing() as session:
         session.delete(session.merge(found))
+        end_shares(session, "recipe", who.name, name)
 
 
 def past_runs(who: Person, recipe: SavedRecipe, count: int | None = None) -> Sequence[Run]:
@@ -79,17 +87,17 @@ def past_runs(who: Person, recipe: SavedRecipe, count: int | None = None) -> Seq
     query = select(Run).join(RecipeRun).where(RecipeRun.recipe == recipe.origin)
     query = query.where(Run.owner == who.name).order_by(Run.created_at.desc())
     with who.store.reading() as session:
-        return session.scalars(query.limit(count)).all()
+        return session.scalars(query.where(visible(session, who)).limit(count)).all()
 
 
-def read_file(path: Path) -> bytes:
-    with files.open_file(path, MAX_PLAN_BYTES) as stream:
+def read_file(who: Person, path: Path) -> bytes:
+    with open_file(who, path, MAX_PLAN_BYTES) as stream:
         return stream.read()
 
 
 def files_at(who: Person, folder: Path, pattern: str) -> NewFiles | None:
     """The files that a path or glob names, stored."""
-    paths, stack = files.find_paths(folder, pattern)
+    paths, stack = find_paths(who, folder, pattern)
     return NewFiles([files.add_path(who, path) for path in paths], stack) if paths else None
 
 
@@ -109,6 +117,7 @@ def file_inputs(plan: Plan) -> list[str]:
 
 def with_files(who: Person, plan: Plan, given: Mapping[str, NewFiles]) -> Plan:
     """The recipe with its inputs read. `given` has files for each of `file_inputs`."""
+    require(who, "analyst")
     inputs = dict(plan.inputs)
     for name, new in given.items():
         expected = (plan.recipe or Recipe()).inputs.get(name, Expected())

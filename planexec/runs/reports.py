@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from planexec.engine.progress import Progress
 from planexec.plan.document import Document, Move, Weighing
 from planexec.plan.keys import check_key
-from planexec.plan.model import EVIDENCE
+from planexec.plan.model import EVIDENCE, Plan, Step
+from planexec.runs.access import expect, reading
 from planexec.runs.workspace import Person
 from planexec.store import Ledger
 from planexec.store.rows import Report, Result, Revision, Verdict
@@ -57,24 +58,25 @@ class ReportView:
 
 def report(who: Person, progress: Progress) -> ReportView | None:
     """None unless the report is of the plan and the results as they are now."""
-    if progress.run.reply and not progress.revision:
-        return ReportView(progress.run.reply, [DIRECT_REPLY], by_model=True)
-    if not progress.reported:
-        return None
-    with who.store.read(progress.run.id) as ledger:
+    with reading(who, progress.run.id) as ledger:
+        if progress.run.reply and not progress.revision:
+            return ReportView(progress.run.reply, [DIRECT_REPLY], by_model=True)
+        if not progress.reported:
+            return None
         stored = ledger.one(Report, key=progress.report_key)
         return ReportView(stored.document, list(_limits(ledger, progress, stored)), stored.by_model)
 
 
 def moved_figures(who: Person, progress: Progress) -> list[Move] | None:
     """Against the report before the last edit; None if there was none."""
+    expect(who, progress.run.id, "read")
     run = progress.run
     if not progress.reported or not run.previous_report:
         return None
     from planexec.engine.report_sources import report_sources
     from planexec.report import moved
 
-    with who.store.read(run.id) as ledger:
+    with reading(who, run.id) as ledger:
         old, new = (ledger.one(Report, key=key) for key in (run.previous_report, run.report))
         old_plan = ledger.one(Revision, number=old.revision).plan
         old_results = {step: ledger.one(Result, id=result) for step, result in old.results.items()}
@@ -117,6 +119,7 @@ def _limits(ledger: Ledger, progress: Progress, stored: Report) -> Iterator[Limi
     for criterion in stored.criteria:
         text = f"{criterion['text']} ({criterion['reason']})".removesuffix(" ()")
         yield Limit(MET[criterion["met"]], text, serious=criterion["met"] is False)
+    yield from _checked(ledger, plan, steps)
     if prose := [f"“{step.label}”" for step in steps.values() if step.kind == "think"]:
         yield Limit("The model's own knowledge, not evidence", ", ".join(prose), serious=False)
     for assumption in plan.assumptions:
@@ -141,6 +144,19 @@ def _limits(ledger: Ledger, progress: Progress, stored: Report) -> Iterator[Limi
         if name in used and repeats == "keep":
             text = f"rows of {profile.file} that look imported twice were counted both times"
             yield Limit("Repeats kept", text, serious=False)
+
+
+def _checked(ledger: Ledger, plan: Plan, steps: dict[str, Step]) -> Iterator[Limit]:
+    """`steps` is by the id of each one's result."""
+    passed = {(v.result, v.check) for v in ledger.all(Verdict, source="plan", passed=True)}
+    titles = [
+        check.title.rstrip(".。")
+        for result, step in steps.items()
+        for check in step.checks
+        if check.title and (result, check_key(plan, check)) in passed
+    ]
+    if titles:
+        yield Limit("Checked", "; ".join(dict.fromkeys(titles)), serious=False)
 
 
 def _unheeded(progress: Progress, stored: Report) -> bool:

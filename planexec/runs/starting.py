@@ -1,7 +1,7 @@
 """Starting a run."""
 
 import secrets
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -9,9 +9,13 @@ from planexec.engine import budgets, records
 from planexec.errors import Refused
 from planexec.plan.edits import as_edited
 from planexec.plan.model import Depth, Input, Plan, Review
+from planexec.runs.access import UNNAMED, require
+from planexec.runs.holdings import bring_in
 from planexec.runs.privacy import has_model
+from planexec.runs.second_person import credit
 from planexec.runs.workspace import Person
 from planexec.store import Ledger
+from planexec.store.access_rows import policy_in
 from planexec.store.rows import Run
 
 MAX_TEXT_LENGTH = 50_000
@@ -67,13 +71,15 @@ def start(
     plan: Plan | None,
     *,
     prepare: Callable[[Ledger], None] | None = None,
+    authors: Collection[str] = (),
     reason: str = "From a plan file",
     **columns: Any,
 ) -> str:
     """`columns` are further fields of the run. They go on the record too.
 
-    `prepare` adds to the run in the transaction that makes it.
+    `prepare` adds to the run in the transaction that makes it. `authors` wrote what it builds on.
     """
+    require(who, "analyst")
     settings = who.workspace.settings
     run = Run(
         id=secrets.token_hex(5),
@@ -86,9 +92,13 @@ def start(
         **columns,
     )
     with who.store.writing() as session:
+        if who.holds_home and any(policy_in(session)):
+            raise Refused(UNNAMED)
         session.add(run)
         session.flush()
         ledger = Ledger(session, run.id, who.name)
+        bring_in(ledger, who, inputs)
+        bring_in(ledger, who, plan.inputs if plan else {})
         ledger.record(
             "run_started",
             task=task,
@@ -97,6 +107,7 @@ def start(
             inputs=records.fingerprints(ledger, inputs),
             **columns,
         )
+        credit(ledger, authors)
         if prepare:
             prepare(ledger)
         if plan:

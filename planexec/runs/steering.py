@@ -5,6 +5,7 @@ from planexec.engine.progress import Progress, measure
 from planexec.errors import Refused
 from planexec.plan import edits
 from planexec.plan.gates import Answer
+from planexec.runs.access import reading
 from planexec.runs.acting import acting, close_gate, revise_own
 from planexec.runs.starting import typed
 from planexec.runs.workspace import Person
@@ -14,7 +15,7 @@ from planexec.store.rows import Result
 
 def pause(who: Person, run_id: str) -> None:
     """What is under way finishes; nothing new starts."""
-    with acting(who, run_id) as ledger:
+    with acting(who, run_id, "steer") as ledger:
         _expect_unfinished(ledger)
         if not ledger.run.paused:
             ledger.run.paused = True
@@ -23,10 +24,10 @@ def pause(who: Person, run_id: str) -> None:
 
 def resume(who: Person, run_id: str) -> None:
     """Go on after a pause, a crash, a storage error or a model's outage."""
-    with who.store.read(run_id) as ledger:
+    with reading(who, run_id, "steer") as ledger:
         if ledger.run.status in ("done", "cancelled"):
             return
-    with acting(who, run_id) as ledger:
+    with acting(who, run_id, "steer") as ledger:
         if ledger.run.paused or ledger.run.error:
             ledger.run.paused = False
             ledger.record("run_resumed")
@@ -37,7 +38,7 @@ def resume(who: Person, run_id: str) -> None:
 
 def cancel(who: Person, run_id: str, reason: str = "") -> None:
     """Stop at once. Results so far are kept, and an edit reopens the run."""
-    with acting(who, run_id) as ledger:
+    with acting(who, run_id, "steer") as ledger:
         _expect_unfinished(ledger)
         cancel_run(ledger, typed(reason))
 

@@ -44,9 +44,16 @@ SENTENCES = {
     "result_inherited": "took over the result of {step} from run {parent}",
     "report_change_asked": "asked for the report to be revised: {text}",
     "report_restored": "went back to draft {draft} of the report",
+    "run_shared": "let {person} {level} the run",
+    "run_unshared": "stopped sharing the run with {person}",
+    "step_commented": "commented on {step}: {text}",
+    "built_on": "built on the work of {people}",
+    "second_needed": "changed a plan over a check, so a second person must approve it",
 }
 # In the place of a kind's usual sentence, when its data has this field and value.
 VARIANTS = {
+    ("run_shared", "level", "review"): "assigned {person} as a reviewer",
+    ("run_moved", "handed_over", True): "gave this run to {owner}",
     ("run_started", "follow_up", True): "asked a follow-up to run {parent}",
     ("plan_approved", "quick", True): "let revision {revision} run as a quick answer, not reviewed",
     ("versions_noted", "changed", True): "noted that the software in use has changed",
@@ -77,6 +84,7 @@ def sentence(event: Event, titles: Mapping[str, str]) -> str:
             data
             | {
                 "step": step,
+                "people": ", ".join(data.get("people", ())),
                 "outcome": "passes" if data.get("passed") else "fails",
                 "closing": CLOSINGS.get(data.get("state", "")),
                 "depth": DEPTHS.get(data.get("depth", ""), "how to answer"),

@@ -6,6 +6,7 @@ from typing import IO, TYPE_CHECKING
 from planexec.exports import unpacking, verifying
 from planexec.exports.record import read_record
 from planexec.exports.verifying import MISSHAPEN, UNREADABLE, Verification, wanted_head
+from planexec.runs.access import reading, require
 from planexec.runs.workspace import Person
 from planexec.store import storage_errors
 from planexec.store.artifacts import Artifacts
@@ -20,7 +21,7 @@ def verify(who: Person, run_id: str, head: str = "") -> Verification:
     """Reads every file and table of the run. `head` is one that an export carried."""
     head = wanted_head(head)
     try:
-        with who.store.read(run_id) as ledger:
+        with reading(who, run_id) as ledger:
             record = read_record(ledger)
     except MISSHAPEN:
         return Verification(run_id, UNREADABLE)
@@ -30,6 +31,7 @@ def verify(who: Person, run_id: str, head: str = "") -> Verification:
 
 def verify_bundle(who: Person, stream: IO[bytes], head: str = "") -> Verification:
     """Raises `Refused` for what is not a bundle. Nothing in it is run or stored."""
+    require(who)
     return unpacking.verify_bundle(stream, wanted_head(head))
 
 

@@ -8,7 +8,7 @@ from sqlalchemy import func, select
 from planexec.engine import budgets
 from planexec.engine.progress import Progress, measure
 from planexec.plan.keys import check_key
-from planexec.runs.access import visible
+from planexec.runs.access import answerable, reading, visible
 from planexec.runs.finding import status_of as status_of
 from planexec.runs.timeline import CLOSINGS
 from planexec.runs.workspace import Person
@@ -62,7 +62,7 @@ class StepDetail:
 
 
 def view(who: Person, run_id: str) -> RunView:
-    with who.store.read(run_id) as ledger:
+    with reading(who, run_id) as ledger:
         progress = measure(ledger)
         counts = select(Attempt.step, func.count()).filter_by(run=run_id).group_by(Attempt.step)
         return RunView(
@@ -81,12 +81,15 @@ def _change_note(ledger: Ledger, progress: Progress) -> str:
         change.trigger and change.trigger not in progress.standing
     ):
         return ""
+    # The report says what is missing, and there is nothing more to do about it.
+    if change.state == "empty" and change.trigger == progress.report_basis:
+        return ""
     return f"The model {CLOSINGS[change.state]}. {change.reason}".strip()
 
 
 def version(who: Person, run_id: str) -> tuple[int, str]:
     """Differs whenever anything about the run does."""
-    with who.store.read(run_id) as ledger:
+    with reading(who, run_id) as ledger:
         return ledger.run.version, _error(who, ledger.run)
 
 
@@ -96,7 +99,7 @@ def _error(who: Person, run: Run) -> str:
 
 def step_detail(who: Person, progress: Progress, step_id: str) -> StepDetail:
     now = progress.steps[step_id]
-    with who.store.read(progress.run.id) as ledger:
+    with reading(who, progress.run.id) as ledger:
         results = {result.id: result for result in ledger.all(Result, step=step_id)}
         latest = [r for r in results.values() if (r.key, r.generation) == (now.key, now.generation)]
         result = now.result if now.status == "done" else next(reversed(latest), now.result)
@@ -111,13 +114,13 @@ def step_detail(who: Person, progress: Progress, step_id: str) -> StepDetail:
 
 
 def stored_result(who: Person, run_id: str, result_id: str) -> Result:
-    with who.store.read(run_id) as ledger:
+    with reading(who, run_id) as ledger:
         return ledger.one(Result, id=result_id)
 
 
 def find_gate(who: Person, run_id: str, gate_id: str) -> Gate | None:
     """A gate that a page was showing, or that a link names, whatever has become of it."""
-    with who.store.read(run_id) as ledger:
+    with reading(who, run_id) as ledger:
         return ledger.get(Gate, id=gate_id)
 
 
@@ -125,39 +128,36 @@ def history(who: Person) -> Sequence[Run]:
     """Every run, newest first. `finding.search` filters and pages."""
     with who.store.reading() as session:
         return session.scalars(
-            select(Run).where(visible(who)).order_by(Run.created_at.desc())
+            select(Run).where(visible(session, who)).order_by(Run.created_at.desc())
         ).all()
 
 
-def history_count(who: Person, words: str) -> int:
-    return len(history(who))
-
-
 def inbox(who: Person, count: int | None = None, start: int = 0) -> list[tuple[Gate, Run]]:
-    """Every open gate, the longest waiting first."""
-    query = select(Gate, Run).join(Run).where(Gate.state == "open", visible(who)).order_by(Gate.at)
+    """The open gates of the runs that one can change or review, the longest waiting first."""
+    query = select(Gate, Run).join(Run).where(Gate.state == "open").order_by(Gate.at)
     with who.store.reading() as session:
+        query = query.where(answerable(session, who))
         return [(gate, run) for gate, run in session.execute(query.offset(start).limit(count))]
 
 
 def inbox_count(who: Person) -> int:
     query = select(func.count()).select_from(Gate).join(Run)
     with who.store.reading() as session:
-        return session.scalar(query.where(Gate.state == "open", visible(who))) or 0
+        return session.scalar(query.where(Gate.state == "open", answerable(session, who))) or 0
 
 
 def revisions(who: Person, run_id: str) -> list[Revision]:
-    with who.store.read(run_id) as ledger:
+    with reading(who, run_id) as ledger:
         return ledger.all(Revision)
 
 
 def record(who: Person, run_id: str) -> tuple[list[Event], int | None]:
     """A run's events, and the number of the first that breaks the chain, if one does."""
-    with who.store.read(run_id) as ledger:
+    with reading(who, run_id) as ledger:
         events = ledger.all(Event)
         return events, first_break(ledger.run, events)
 
 
 def events_after(who: Person, run_id: str, number: int) -> list[Event]:
-    with who.store.read(run_id) as ledger:
+    with reading(who, run_id) as ledger:
         return ledger.all(Event, Event.number > number)

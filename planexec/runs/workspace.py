@@ -2,10 +2,13 @@
 
 import getpass
 import logging
+import threading
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from logging.handlers import RotatingFileHandler
+from typing import Literal
 
+from planexec.engine import webhook
 from planexec.engine.worker import Worker
 from planexec.errors import StorageError
 from planexec.runs import logs
@@ -26,6 +29,9 @@ class Workspace:
             kind, settings = ServerWorker, replace(settings, saved={}, keeper=self.store.saved)
         self._settings = settings
         self.worker = kind(settings, self.store)
+        self.uploads: set[tuple[str, str]] = set()
+        """Who has given this process which file."""
+        self._closing = threading.Event()
         self._logs: list[logging.Handler] = []
         path = settings.home / "planexec.log"
         self._log_to(RotatingFileHandler(path, "a", LOG_BYTES, 1, "utf-8", delay=True))
@@ -38,7 +44,13 @@ class Workspace:
         """For a service, whose standard error is collected."""
         self._log_to(logging.StreamHandler())
 
+    def serve(self) -> None:
+        """Move runs and announce their gates in the background, until closed."""
+        webhook.watch(self._settings, self.store, self._closing)
+        self.worker.serve()
+
     def close(self) -> None:
+        self._closing.set()
         self.worker.close()
         with suppress(StorageError):
             release_holds(self.store)
@@ -57,6 +69,13 @@ class Person:
 
     name: str
     workspace: Workspace
+    via: Literal["machine", "name", "sign-in"] = "machine"
+    """A member of a team has signed in, or given their name to the command line."""
+
+    @property
+    def holds_home(self) -> bool:
+        """Whoever can open the database can read and write it anyway, so no role applies."""
+        return self.via == "machine"
 
     @property
     def store(self) -> Store:
@@ -64,5 +83,5 @@ class Person:
 
 
 def local_person(workspace: Workspace) -> Person:
-    """The analyst at this machine, under their system name."""
-    return Person(getpass.getuser(), workspace)
+    """The analyst at this machine, under their system name. Only a member's name has a `<`."""
+    return Person(getpass.getuser().replace("<", "("), workspace)

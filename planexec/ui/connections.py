@@ -108,10 +108,14 @@ def _tools(now: Connections) -> None:
         for tool in tools:
             _tool(tool)
         if tools or problems:
-            st.button("Load the tools again", on_click=connections.reload_tools, args=(me(),))
+            st.button(
+                "Load the tools again", on_click=attempt, args=("files", connections.reload_tools)
+            )
         else:
             st.markdown("There are no tools yet. Add Python functions or an MCP server below.")
-    st.caption("Tools run with your rights on this computer. Add only those that you trust.")
+    st.caption(
+        "Tools run on this computer, with the rights of planexec. Add only those that you trust."
+    )
     with st.expander("Python functions"):
         _files(now)
     with st.expander("MCP servers"):

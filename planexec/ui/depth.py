@@ -4,9 +4,9 @@ import streamlit as st
 
 from planexec import runs
 from planexec.plan.model import Depth
-from planexec.runs import tasks
+from planexec.runs import people, tasks
 from planexec.ui.layout import slot
-from planexec.ui.session import attempt, me, show_refusal
+from planexec.ui.session import attempt, has_role, me, show_refusal
 
 DEPTHS: dict[str, str] = {
     "": "Let planexec choose",
@@ -14,6 +14,7 @@ DEPTHS: dict[str, str] = {
     "quick": "A quick answer, not reviewed",
     "reply": "A direct reply, without my files",
 }
+REVIEWED = {"": "A plan, as the team's policy requires", "reply": DEPTHS["reply"]}
 OVERRIDES: dict[str, tuple[str, Depth, str]] = {
     "reply": ("A direct reply: no file was read, and nothing ran.", "plan", "Make a plan instead"),
     "quick": (
@@ -25,17 +26,21 @@ OVERRIDES: dict[str, tuple[str, Depth, str]] = {
 }
 
 
-def show_depth(view: runs.RunView) -> None:
+def show_depth(view: runs.RunView, may_change: bool) -> None:
     run, progress = view.run, view.progress
     _go_to_started()
     open_to_change = run.depth != "plan" or (
         progress.revision and not progress.approved and not run.executions and progress.sources
     )
+    if not may_change or (open_to_change and run.depth == "plan" and any(people.policy(me()))):
+        open_to_change = False
     with slot("depth"):
         if run.task and run.depth and open_to_change and not run.cancelled and not run.playbook:
             words, other, label = OVERRIDES[run.depth]
             with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-                st.caption(words, width="content")
+                # A report that was not reviewed says so itself.
+                if run.depth == "plan" or not (progress.reported or progress.replied):
+                    st.caption(words, width="content")
                 st.button(
                     label, on_click=attempt, args=("depth", _redo, run.id, other), size="small"
                 )
@@ -50,7 +55,7 @@ def show_follow_up(view: runs.RunView) -> None:
         st.session_state[key] = ""
 
     with slot("follow-up"):
-        if view.status == "done" and runs.has_model(me()):
+        if view.status == "done" and runs.has_model(me()) and has_role("analyst"):
             with (
                 st.form(f"{key}-form", border=False),
                 st.container(horizontal=True, vertical_alignment="bottom", wrap=False),

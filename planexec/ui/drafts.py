@@ -30,7 +30,7 @@ def _view(run_id: str, number: int | None) -> None:
     st.session_state.update({f"viewed-draft-{run_id}": number, f"report-{run_id}-figure": ""})
 
 
-def show_earlier_draft(run_id: str, draft: Draft) -> Figure | None:
+def show_earlier_draft(run_id: str, draft: Draft, may_change: bool) -> Figure | None:
     def go_back(who: runs.Person) -> None:
         restore_draft(who, run_id, draft.number)
         _view(run_id, None)
@@ -40,7 +40,7 @@ def show_earlier_draft(run_id: str, draft: Draft) -> Figure | None:
         f"This is draft {draft.number}, not the current report.{stale}", icon=":material/history:"
     )
     with st.container(horizontal=True):
-        if draft.restorable:
+        if draft.restorable and may_change:
             args = (f"restore-{run_id}", go_back)
             st.button("Go back to this draft", type="primary", on_click=attempt, args=args)
         st.button("Show the current report", on_click=_view, args=(run_id, None))

@@ -93,7 +93,7 @@ def _fields_and_diff(progress: Progress, focus: Focus, editing: Editing) -> None
                 st.warning(plain(problem), icon=":material/warning:")
     show_refusal("editor")
     if editing.shown:
-        label = "Apply and run" if any(preview.effects.get("runs", ())) else "Apply"
+        label = "Apply and run" if preview.effects.get("runs") and not preview.waits else "Apply"
         st.button(label, "apply", type="primary", on_click=_apply, args=(focus, editing, progress))
     elif editing.what in TYPED:
         st.button("Review changes", "review", type="primary")

@@ -11,6 +11,7 @@ from streamlit import runtime
 
 from planexec import runs
 from planexec.errors import Refused, StorageError
+from planexec.ui.door import let_download
 from planexec.ui.session import me
 from planexec.ui.text import plain
 
@@ -34,15 +35,17 @@ def download(
     """The one way by which a file leaves through the browser.
 
     `make` runs on the click, outside the session, so it must already know who is asking. The
-    file is then served at an address made from its hash, with no check of who fetches it, for
-    about `KEPT_SECONDS`.
+    file is then served at an address made from its hash, to that person, for about
+    `KEPT_SECONDS`.
     """
+    who = me()
 
     def make_and_keep() -> bytes:
         # Streamlit drops an unused file after two redraws, which on a live page can come before
         # the browser has asked for it. The same bytes, type and name are the same file.
         add, place = runtime.get_instance().media_file_mgr.add, secrets.token_hex(8)
-        add(content := make(), MIME, place, file_name, is_for_static_download=True)
+        address = add(content := make(), MIME, place, file_name, is_for_static_download=True)
+        let_download(who, address, KEPT_SECONDS)
         release = threading.Timer(KEPT_SECONDS, add, (b"", MIME, place))
         release.daemon = True
         release.start()

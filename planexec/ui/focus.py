@@ -44,6 +44,12 @@ class Focus:
     paged_to: str = ""
     """The step whose card the list of cards last turned to."""
     revealed: tuple[str, int] = ("", 0)
+    rights: frozenset[str] = frozenset()
+    """As they were when the page was drawn, to leave out the controls that would be refused."""
+
+    @property
+    def may_change(self) -> bool:
+        return "change" in self.rights
 
     def tab_for(self, progress: Progress) -> Tab:
         return self.tab or ("Report" if progress.complete else "Step")

@@ -7,9 +7,11 @@ import streamlit as st
 from planexec import runs
 from planexec.engine.progress import Progress
 from planexec.errors import Refused
+from planexec.plan.diff import diff
 from planexec.plan.gates import Choice, Question
 from planexec.plan.model import LIBRARY
 from planexec.runs import privacy
+from planexec.runs.second_person import Say, say_at
 from planexec.runs.views import find_gate
 from planexec.store.rows import Gate
 from planexec.ui import labels
@@ -18,7 +20,8 @@ from planexec.ui.editor import open_editor
 from planexec.ui.focus import Focus
 from planexec.ui.input_card import cautions, where_from
 from planexec.ui.layout import slot
-from planexec.ui.session import attempt, me, show_refusal
+from planexec.ui.session import attempt, has_role, me, show_refusal
+from planexec.ui.sharing import show_assign
 from planexec.ui.text import plain
 
 OTHERS_SHOWN = 6
@@ -108,7 +111,7 @@ def _go_to(focus: Focus, gate: Gate) -> None:
 
 
 def _show_gate(progress: Progress, focus: Focus, gate: Gate) -> None:
-    question, key = gate.question, f"answer-{gate.id}"
+    question, key, say = gate.question, f"answer-{gate.id}", say_at(me(), gate)
     step = progress.plan.by_id.get(question.step) if question.step else None
     about = (
         f" :small[:gray[{plain(step.label)}]]" if step and step.label not in question.text else ""
@@ -126,33 +129,35 @@ def _show_gate(progress: Progress, focus: Focus, gate: Gate) -> None:
             st.info("  \n".join(map(plain, cost)), icon=":material/replay:")
     elif question.kind == "plan":
         st.markdown("\n".join(f"- {line}" for line in _worth_a_look(progress)))
+        _since_approval(progress)
     if question.kind == "action" and question.code and step:
         st.code(question.code, labels.LANGUAGES[step.kind], wrap_lines=True)
-    for choice in question.together:
+    with slot("whose"):
+        _whose(focus, question, say)
+    for choice in question.together if say.amends else ():
         _options(choice, plain(choice.text), f"{key}-{choice.id}")
-    if question.choice and question.choice.options:
+    if question.choice and question.choice.options and say.amends:
         same = question.choice.text == question.text
         _options(question.choice, plain(question.choice.text), f"{key}-option", hidden=same)
-    if label := _note_label(question):
+    if label := _note_label(question, say):
         # Sent as it is typed, so that it can be given back if the gate closes meanwhile.
         st.text_input(label, key=f"{key}-note", live="1s", persist_state="session")
-    if question.outage:
+    if question.outage and has_role("admin"):
         st.page_link(
             "pages/settings.py", label="Check the model's settings", icon=":material/link:"
         )
     with st.container(horizontal=True, key="answers", gap="xsmall"):
-        actions = [
-            a for a in ("answer",) * bool(question.choice) + question.actions if a != "other"
-        ]
-        # Running the same code again is seldom the way out.
-        edit_first = bool(step and step.code and actions[0] == "retry")
-        if step:
-            actions.insert(0 if edit_first else 1, "edit")
+        actions = [action for action in say.actions if action != "other"]
+        if say.amends and (question.choice or (question.together and "approve" not in actions)):
+            actions.insert(0, "answer")
+        if step and say.amends:
+            # Running the same code again is seldom the way out.
+            actions.insert(0 if step.code and actions[:1] == ["retry"] else 1, "edit")
         for position, action in enumerate(actions):
             st.button(
                 _button_label(question, action),
                 f"{key}-do-{action}",
-                type="secondary" if position else "primary",
+                type="secondary" if position or action in ("reject", "stop") else "primary",
                 on_click=open_editor if action == "edit" else _answer,
                 args=(focus, progress, "step", question.step)
                 if action == "edit"
@@ -163,6 +168,25 @@ def _show_gate(progress: Progress, focus: Focus, gate: Gate) -> None:
         st.caption("Apply or cancel your edit first.")
     elif step and question.result and (focus.step, focus.tab_for(progress)) != (step.id, "Step"):
         st.button("Show the result", on_click=focus.select, args=(step.id,), type="tertiary")
+
+
+def _since_approval(progress: Progress) -> None:
+    approved = [
+        revision for revision in runs.revisions(me(), progress.run.id) if revision.approved_by
+    ]
+    if approved:
+        st.markdown(f"**Changed since revision {approved[-1].number}, the last that could run:**")
+        show_differences(diff(approved[-1].plan, progress.plan))
+
+
+def _whose(focus: Focus, question: Question, say: Say) -> None:
+    if say.why:
+        st.info(plain(say.why), icon=":material/group:")
+    if say.reserved and not say.seconds and "own" in focus.rights:
+        show_assign(focus.run)
+    for choice in filter(None, () if say.amends else (question.choice, *question.together)):
+        if choice.text != question.text:
+            st.markdown(f"**For the run's owner to answer:** {plain(choice.text)}")
 
 
 def _options(choice: Choice, label: str, key: str, hidden: bool = False) -> None:
@@ -177,7 +201,11 @@ def _options(choice: Choice, label: str, key: str, hidden: bool = False) -> None
     )
 
 
-def _note_label(question: Question) -> str | None:
+def _note_label(question: Question, say: Say) -> str | None:
+    if not say.amends:
+        return "Your reason, for the record" if say.actions else None
+    if say.reserved and question.step and "retry" in say.actions:
+        return "Guidance for a retry"
     if "other" in question.actions:
         return "Or in your own words"
     if question.change and not question.outage:
@@ -231,7 +259,9 @@ def _answer(focus: Focus, gate: Gate, action: str) -> None:
         note = state.get(f"{key}-note", "")
         together = {c.id: state.get(f"{key}-{c.id}") for c in gate.question.together}
         choice = state.get(f"{key}-option") or "other" if action == "answer" else action
-        if action == "approve" and None in together.values():
+        if action == "answer" and together:
+            choice = "approve"
+        if choice == "approve" and focus.may_change and None in together.values():
             raise Refused("Answer the questions above the button first.")
         if choice == "other" and not (note and "other" in gate.question.actions):
             raise Refused("Pick an answer first.")

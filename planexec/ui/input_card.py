@@ -31,7 +31,7 @@ ROW_FIELDS = {
     "last_row": ("Last row of data", 1, None, None),
 }
 
-Correct = Callable[[Reading], object]
+Correct = Callable[[Reading], None]
 
 
 def where_from(profile: Profile) -> str:
@@ -52,7 +52,7 @@ def cautions(profile: Profile) -> list[str]:
 
 
 def show_input(
-    name: str, source: Source, reading: Reading, correct: Correct, expanded: bool
+    name: str, source: Source, reading: Reading, correct: Correct | None, expanded: bool
 ) -> None:
     profile = source.profile
     facts = [counted(profile.row_count, "row"), counted(len(profile.columns), "column")]
@@ -80,9 +80,8 @@ def show_input(
                 f"{plain(doubt.question)} You will be asked if the plan uses it.",
                 icon=":material/help:",
             )
-        rows, columns, aside, corrections = st.tabs(
-            ["Rows", "Columns", f"Set aside ({profile.set_aside_count:,})", "Correct it"]
-        )
+        tabs = ["Rows", "Columns", f"Set aside ({profile.set_aside_count:,})"]
+        rows, columns, aside, *corrections = st.tabs(tabs + ["Correct it"] * bool(correct))
         with rows:
             show_table(source.content, profile.row_count, f"{key}-rows")
         columns.dataframe(
@@ -95,13 +94,17 @@ def show_input(
         )
         with aside:
             _set_aside(profile)
-        with corrections:
+        if not correct:
+            return
+        with corrections[0]:
             names = [column.name for column in profile.columns]
             correction_form(f"{key}-{source.id}", reading, names, correct)
             offer_other_kind(key, source, correct)
 
 
-def correction_form(key: str, reading: Reading, columns: Sequence[str], correct: Correct) -> None:
+def correction_form(
+    key: str, reading: Reading, columns: Sequence[str], correct: Callable[[Reading], object]
+) -> None:
     def submit() -> None:
         typed = {
             name: st.session_state[f"{key}-{name}"]

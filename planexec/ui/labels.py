@@ -18,7 +18,7 @@ KINDS = {
     "sql": "Query",
     "python": "Python",
     "chart": "Chart",
-    "think": "Model's own knowledge",
+    "think": "Written by a model",
     "lookup": "Look up in documents",
     "search": "Web search",
     "tool": "Tool",

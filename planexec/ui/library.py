@@ -10,6 +10,7 @@ from planexec.inputs import MAX_DOCUMENT_BYTES
 from planexec.plan.reading import Reading
 from planexec.runs import library
 from planexec.ui.labels import counted, moment
+from planexec.ui.lending import show_lend
 from planexec.ui.library_card import day_input, label_form, show_notes, show_passage, show_passages
 from planexec.ui.session import attempt, me, page_of, show_refusal
 from planexec.ui.text import plain
@@ -121,6 +122,7 @@ def _show_entry(entry: library.Entry, categories: list[str]) -> None:
         form = f"{key}-{document.category}-{document.effective}"
         label_form(form, document, categories, Reading(), save)
         show_passages(entry.source, key)
+        show_lend("document", document.file)
         with st.popover("Remove from the library", icon=":material/delete:"):
             st.markdown("New runs will no longer find it. Runs that used it keep their copy.")
             st.button(

@@ -10,6 +10,7 @@ from planexec import runs
 from planexec.inputs import page_ranges
 from planexec.plan.model import LIBRARY
 from planexec.plan.reading import DocumentFile, DocumentProfile, Reading
+from planexec.runs.holdings import has_table
 from planexec.store.rows import Source
 from planexec.ui.labels import counted
 from planexec.ui.session import me, page_of
@@ -19,7 +20,7 @@ PASSAGES_SHOWN = 5
 PASSAGES_HEIGHT = 340
 EARLIEST, LATEST = date(1900, 1, 1), date(2200, 1, 1)
 
-Correct = Callable[[Reading], object]
+Correct = Callable[[Reading], None]
 
 
 def document_facts(documents: DocumentProfile) -> list[str]:
@@ -28,12 +29,12 @@ def document_facts(documents: DocumentProfile) -> list[str]:
     return [counted(len(documents.files), "document")]
 
 
-def show_document(name: str, source: Source, reading: Reading, correct: Correct) -> None:
+def show_document(name: str, source: Source, reading: Reading, correct: Correct | None) -> None:
     """The inside of an input's card."""
     profile, key = source.profile, f"input-{name}-{source.id}"
     assert profile.document
     if profile.file == LIBRARY:
-        st.caption("Your library as this run took it. Later changes to it do not reach this run.")
+        st.caption("The library as this run took it. Later changes to it do not reach this run.")
     else:
         st.caption(f"How I read your file. Steps look things up in it as **{plain(name)}**.")
     show_notes(source)
@@ -45,13 +46,18 @@ def show_document(name: str, source: Source, reading: Reading, correct: Correct)
             for f in profile.document.files
         ]
         details.dataframe(rows, placeholder="")
+    elif not correct:
+        (passages,) = st.tabs(["Passages"])
     else:
         passages, details = st.tabs(["Passages", "Correct it"])
         with details:
             label_form(key, profile.document.files[0], (), reading, correct)
             offer_other_kind(key, source, correct)
     with passages:
-        show_passages(source, key)
+        if has_table(me(), source.content):
+            show_passages(source, key)
+        else:
+            st.caption("The library is its owner's. The steps show the passages that they found.")
 
 
 def show_notes(source: Source) -> None:

@@ -5,6 +5,7 @@ from contextlib import contextmanager
 
 import streamlit as st
 
+from planexec import runs
 from planexec.errors import Refused
 from planexec.llm import ROLES, Destination
 from planexec.llm.endpoints import LOCAL_MODEL, PRICES, preset_at
@@ -28,11 +29,10 @@ KEY_HINTS = {
 }
 
 
-def connection_form(settings: Settings) -> None:
+def connection_form(who: runs.Person) -> None:
     """The model part of the settings page. A saved key is never sent to the browser."""
-    settings = settings.reloaded()
-    current = models.current_connection(settings)
-    in_use = models.destinations(settings)
+    current = models.current_connection(who)
+    in_use = models.destinations(who)
     st.subheader("Model")
     for destination in in_use:
         st.markdown(_describe(destination))
@@ -40,9 +40,9 @@ def connection_form(settings: Settings) -> None:
         st.markdown("No model is connected. Connect a provider, or run a model on this computer.")
     provider, here = st.tabs(["A provider or your own server", "On this computer"])
     with provider:
-        _provider_form(settings, current)
+        _provider_form(who, current)
     with here:
-        local_model_offer(settings)
+        local_model_offer(who)
 
 
 def _describe(destination: Destination) -> str:
@@ -51,8 +51,8 @@ def _describe(destination: Destination) -> str:
     return f"{'Backup' if destination.backup else job}: **{plain(destination.model)}** {place}"
 
 
-def _provider_form(settings: Settings, current: Connection) -> None:
-    main = current.models[MAIN]
+def _provider_form(who: runs.Person, current: Connection) -> None:
+    main, settings = current.models[MAIN], who.workspace.settings
     known = preset_at(main.address) if main.address else PRESETS[0]
     name = st.selectbox(
         "Provider",
@@ -65,7 +65,7 @@ def _provider_form(settings: Settings, current: Connection) -> None:
     st.caption(plain(preset.hint))
     shown = main if preset is known and main.address else _suggestion(settings, preset)
     # Each provider has its own fields, so that a key typed for one is not left in another's.
-    choices = {MAIN: _fields(settings, MAIN, shown, preset.name)}
+    choices = {MAIN: _fields(who, MAIN, shown, preset.name)}
     # Another provider would not know the names of this one's models.
     others = {
         slot: choice if preset is known or choice.address else Choice()
@@ -75,10 +75,10 @@ def _provider_form(settings: Settings, current: Connection) -> None:
         st.caption("Blank fields use the main model, address and key.")
         for role, job in JOBS.items():
             st.markdown(job)
-            choices[role] = _fields(settings, role, others[role], preset.name)
+            choices[role] = _fields(who, role, others[role], preset.name)
     with st.expander("Backup model"):
         st.caption("Used when the first model does not answer. It is sent the same data.")
-        choices["backup"] = _fields(settings, "backup", others["backup"], preset.name)
+        choices["backup"] = _fields(who, "backup", others["backup"], preset.name)
     with st.expander("Prices and tracing"):
         prices = st.text_area(
             "Prices for a million tokens, read and written, one model a line",
@@ -95,15 +95,15 @@ def _provider_form(settings: Settings, current: Connection) -> None:
         )
         tracing_key = _secret("LangSmith key", "tracing-key", "Leave blank to keep a saved key")
     _overrides(settings)
-    _buttons(settings, Connection(choices, prices, tracing, tracing_key))
+    _buttons(who, Connection(choices, prices, tracing, tracing_key))
 
 
 def _suggestion(settings: Settings, preset: Preset) -> Choice:
     return Choice(settings.outside.get("LLM_MODEL", preset.model), preset.address)
 
 
-def _fields(settings: Settings, slot: str, shown: Choice, provider: str) -> Choice:
-    names, fixed = models.setting_names(slot), settings.outside
+def _fields(who: runs.Person, slot: str, shown: Choice, provider: str) -> Choice:
+    names, fixed = models.setting_names(slot), who.workspace.settings.outside
     owner = "" if slot == MAIN else f"{slot.capitalize()} "
     places = [st.container()] * 3 if slot == MAIN else st.columns(3)
     address = places[1].text_input(
@@ -119,7 +119,7 @@ def _fields(settings: Settings, slot: str, shown: Choice, provider: str) -> Choi
         disabled=names.model in fixed,
     )
     with places[2]:
-        hint = KEY_HINTS[models.key_source(settings, address)]
+        hint = KEY_HINTS[models.key_source(who, address)]
         key = _secret(f"{owner}key".capitalize(), f"{provider}-{slot}-key", hint)
     return Choice(model, address, key)
 
@@ -140,7 +140,7 @@ def _overrides(settings: Settings) -> None:
         )
 
 
-def _buttons(settings: Settings, connection: Connection) -> None:
+def _buttons(who: runs.Person, connection: Connection) -> None:
     with st.container(horizontal=True):
         save = st.button("Save", type="primary", key="model-save")
         test = st.button("Test connection", key="model-test")
@@ -150,17 +150,17 @@ def _buttons(settings: Settings, connection: Connection) -> None:
     with _refusals():
         if test:
             with st.spinner("Sending a greeting. None of your data is sent."):
-                outcomes = models.check_connection(settings, connection)
+                outcomes = models.check_connection(who, connection)
             for destination, problem in outcomes:
                 if problem:
                     st.error(plain(problem))
                 else:
                     st.success(plain(f"{destination.model} at {destination.host} answered."))
         if save:
-            models.save_connection(settings, connection)
+            models.save_connection(who, connection)
             _start_afresh("Saved.")
         if forget:
-            models.forget_connection(settings)
+            models.forget_connection(who)
             _start_afresh("The saved models and keys were removed.")
 
 
@@ -183,17 +183,17 @@ def _refusals() -> Iterator[None]:
         st.error(plain(error))
 
 
-def local_model_offer(settings: Settings) -> None:
+def local_model_offer(who: runs.Person) -> None:
     """State the download's size, start it on one click, and rerun the page when it has ended."""
     status = models.local_model_status()
     with st.container(border=True):
         st.markdown("**Run a model on this computer**")
         if status.busy:
-            _progress()
+            _progress(who)
         elif status.state == "ready":
             st.success(f"{plain(status.model)} is running.")
             if st.button("Stop it to free memory", key="local-stop"):
-                models.stop_local_model()
+                models.halt_local_model(who)
                 st.rerun()
         else:
             st.markdown(
@@ -202,11 +202,11 @@ def local_model_offer(settings: Settings) -> None:
             )
             if status.problem:
                 st.error(plain(status.problem))
-            _offer(settings)
+            _offer(who)
 
 
-def _offer(settings: Settings) -> None:
-    usual = models.local_model_source(settings)
+def _offer(who: runs.Person) -> None:
+    usual = models.local_model_source(who)
     action = st.container()
     with st.expander("Use another model file"):
         typed = st.text_input(
@@ -217,22 +217,20 @@ def _offer(settings: Settings) -> None:
     source = typed.strip().strip('"') or usual
     with action, _refusals():
         # Remembered, because looking up a size is a request to the hub.
-        size = st.session_state.get(f"local-size-{source}") or models.download_size(
-            settings, source
-        )
+        size = st.session_state.get(f"local-size-{source}") or models.download_size(who, source)
         st.session_state[f"local-size-{source}"] = size
         st.caption(plain(source))
-        if len(models.destinations(settings)) > 1:
+        if len(models.destinations(who)) > 1:
             st.caption("It will do every job: the saved backup and models for jobs are removed.")
         label = f"Download ({_size(size)}) and start" if size else "Start the local model"
         if st.button(label, type="primary", key="local-start"):
-            models.use_local_model(settings, source)
+            models.use_local_model(who, source)
             del st.session_state[f"local-size-{source}"]
             st.rerun()
 
 
 @st.fragment(run_every=0.5)
-def _progress() -> None:
+def _progress(who: runs.Person) -> None:
     status = models.local_model_status()
     if not status.busy:
         st.rerun()
@@ -244,7 +242,7 @@ def _progress() -> None:
     else:
         st.progress(0.0, "Contacting the model hub…")
     if st.button("Cancel", key="local-cancel"):
-        models.stop_local_model()
+        models.halt_local_model(who)
         st.rerun()
 
 

@@ -5,6 +5,7 @@ import streamlit as st
 from planexec import runs
 from planexec.runs import notes
 from planexec.ui import labels
+from planexec.ui.lending import show_lend
 from planexec.ui.session import attempt, me, show_refusal
 
 
@@ -31,6 +32,7 @@ def show_notes() -> None:
                 st.text(note.text)
                 origin = "Remembered from an answer" if note.remembered else "Written"
                 st.caption(f"{origin} on {labels.moment(note.at)}")
+            show_lend("note", note.id)
             st.button(
                 "Delete",
                 f"forget-{note.id}",

@@ -8,10 +8,13 @@ from planexec import runs
 from planexec.engine.progress import Progress, StepProgress
 from planexec.plan import edits
 from planexec.plan.model import EVIDENCE
+from planexec.runs import sharing
+from planexec.runs.privacy import queries_in_words
 from planexec.ui import labels
 from planexec.ui.editor import open_editor
 from planexec.ui.focus import Focus
-from planexec.ui.session import attempt, page_of
+from planexec.ui.session import attempt, me, page_of
+from planexec.ui.sharing import show_latest
 from planexec.ui.text import plain
 
 CARDS_SHOWN = 15
@@ -38,7 +41,7 @@ def show_plan(progress: Progress, focus: Focus) -> None:
         offers = [("Add a step", "add", "new step"), ("Goal and settings", "tune", "plan")]
         if progress.revision and progress.revision.parent:
             offers.append(("Undo", "undo", "undo"))
-        for label, icon, what in offers:
+        for label, icon, what in offers if focus.may_change else ():
             st.button(
                 label, icon=f":material/{icon}:", on_click=open_editor, args=(focus, progress, what)
             )
@@ -46,60 +49,67 @@ def show_plan(progress: Progress, focus: Focus) -> None:
 
 def _cards(progress: Progress, focus: Focus) -> None:
     numbers = {name: number for number, name in enumerate(progress.steps, 1)}
-    key = f"cards-{focus.run}"
+    key, comments = f"cards-{focus.run}", sharing.comments(me(), focus.run)
     if focus.step != focus.paged_to and focus.step in numbers:
         focus.paged_to = focus.step
         st.session_state[key] = (numbers[focus.step] - 1) // CARDS_SHOWN + 1
     for now in list(progress.steps.values())[page_of(len(numbers), CARDS_SHOWN, key)]:
-        _card(progress, focus, numbers, now)
+        with st.container(border=True, key=f"card-{now.step.id}", gap="xxsmall"):
+            _card(progress, focus, numbers, now)
+            if said := comments.get(now.step.id):
+                show_latest(said)
 
 
 def _card(progress: Progress, focus: Focus, numbers: dict[str, int], now: StepProgress) -> None:
     step = now.step
-    with st.container(border=True, key=f"card-{step.id}", gap="xxsmall"):
-        with st.container(horizontal=True, wrap=False, vertical_alignment="center", gap="xsmall"):
-            chosen = step.id == focus.step and focus.tab_for(progress) == "Step"
-            st.button(
-                (":primary[**{}**]" if chosen else "**{}**").format(
-                    plain(f"{numbers[step.id]}. {step.label}")
-                ),
-                f"select-{step.id}",
-                on_click=focus.select,
-                args=(step.id,),
-                type="tertiary",
-                wrap=True,
-            )
-            st.button(
-                "Edit",
-                f"edit-{step.id}",
-                on_click=open_editor,
-                args=(focus, progress, "step", step.id),
-                type="tertiary",
-                icon=":material/edit:",
-            )
-            st.menu_button(
-                "More",
-                [*MOVES, "Delete"],
-                key=f"more-{step.id}",
-                type="tertiary",
-                on_click=_more,
-                args=(focus, progress, step.id),
-            )
-        instruction = plain(labels.shortened(step.instruction, INSTRUCTION_LENGTH))
-        if step.kind in EVIDENCE and step.code:
-            queries = plain(" · ".join(step.code.splitlines()))
-            instruction += f"  \n:material/search: {queries}"
-        facts = [labels.KINDS[step.kind]]
-        if step.needs:
-            needs = (f"step {numbers[n]}" if n in numbers else n for n in step.needs)
-            facts.append("uses " + plain(labels.shortened(", ".join(needs), 120)))
-        if step.checks:
-            facts.append(labels.counted(len(step.checks), "check"))
-        status = labels.badge(now.status, now.activity) if progress.approved else ""
-        st.markdown(f"{instruction}  \n{status} :small[:gray[{' · '.join(facts)}]]")
-        if now.draft and not progress.approved:
-            with st.expander("Drafted code", type="compact", key=f"drafted-{step.id}"):
-                st.code(now.draft, labels.LANGUAGES[step.kind], wrap_lines=True)
+    with st.container(horizontal=True, wrap=False, vertical_alignment="center", gap="xsmall"):
+        chosen = step.id == focus.step and focus.tab_for(progress) == "Step"
+        st.button(
+            (":primary[**{}**]" if chosen else "**{}**").format(
+                plain(f"{numbers[step.id]}. {step.label}")
+            ),
+            f"select-{step.id}",
+            on_click=focus.select,
+            args=(step.id,),
+            type="tertiary",
+            wrap=True,
+        )
+        if focus.may_change:
+            _controls(progress, focus, step.id)
+    instruction = plain(labels.shortened(step.instruction, INSTRUCTION_LENGTH))
+    if step.kind in EVIDENCE and step.code:
+        queries = plain(queries_in_words(step.code))
+        instruction += f"  \n:material/search: {queries}"
+    facts = [labels.KINDS[step.kind]]
+    if step.needs:
+        needs = (f"step {numbers[n]}" if n in numbers else n for n in step.needs)
+        facts.append("uses " + plain(labels.shortened(", ".join(needs), 120)))
+    if step.checks:
+        facts.append(labels.counted(len(step.checks), "check"))
+    status = labels.badge(now.status, now.activity) if progress.approved else ""
+    st.markdown(f"{instruction}  \n{status} :small[:gray[{' · '.join(facts)}]]")
+    if now.draft and not progress.approved:
+        with st.expander("Drafted code", type="compact", key=f"drafted-{step.id}"):
+            st.code(now.draft, labels.LANGUAGES[step.kind], wrap_lines=True)
+
+
+def _controls(progress: Progress, focus: Focus, step_id: str) -> None:
+    st.button(
+        "Edit",
+        f"edit-{step_id}",
+        on_click=open_editor,
+        args=(focus, progress, "step", step_id),
+        type="tertiary",
+        icon=":material/edit:",
+    )
+    st.menu_button(
+        "More",
+        [*MOVES, "Delete"],
+        key=f"more-{step_id}",
+        type="tertiary",
+        on_click=_more,
+        args=(focus, progress, step_id),
+    )
 
 
 def _more(focus: Focus, progress: Progress, step_id: str) -> None:

@@ -19,13 +19,13 @@ from planexec.ui.text import plain
 MOVES_SHOWN = 8
 
 
-def show_report(progress: Progress) -> Figure | None:
+def show_report(progress: Progress, focus: Focus) -> Figure | None:
     run = progress.run
     report, kept = runs.report(me(), progress), drafts(me(), progress)
     figure = None
     with slot("report"):
         if earlier := viewed_draft(run.id, kept):
-            figure = show_earlier_draft(run.id, earlier)
+            figure = show_earlier_draft(run.id, earlier, focus.may_change)
         elif report:
             figure = _current(progress, report, kept)
         else:
@@ -33,7 +33,7 @@ def show_report(progress: Progress) -> Figure | None:
     weighing = report.document.weighing if report else None
     revisable = progress.complete and run.report and not (weighing and weighing.unanswered)
     with slot("revise"):
-        if revisable and not earlier and runs.has_model(me()):
+        if revisable and not earlier and focus.may_change and runs.has_model(me()):
             show_revise_box(run.id)
     show_drafts(run.id, kept)
     return figure
@@ -75,8 +75,10 @@ def _current(progress: Progress, report: runs.ReportView, kept: list[Draft]) -> 
                 f"**Unverified:** {marked} could not be traced to a result.",
                 icon=":material/warning:",
             )
+        # Such a report says nothing else.
+        unanswered = document.weighing and document.weighing.unanswered
         for limit in report.limits:
-            if limit.serious:
+            if limit.serious and not (unanswered and limit.heading == "Missing evidence"):
                 st.warning(f"**{limit.heading}:** {plain(limit.text)}", icon=":material/warning:")
         reworded = any(d.restorable and d.key == progress.run.previous_report for d in kept)
         moves = runs.moved_figures(me(), progress)

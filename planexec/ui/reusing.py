@@ -6,21 +6,21 @@ import streamlit as st
 
 from planexec import runs
 from planexec.engine.progress import Progress
-from planexec.runs import forking, recipes
+from planexec.runs import access, forking, recipes
 from planexec.runs.last_time import last_time
 from planexec.ui import labels
-from planexec.ui.session import attempt, me, show_refusal
+from planexec.ui.session import attempt, has_role, me, show_refusal
 from planexec.ui.text import plain
 
 FIGURES_UNFOLDED = 30
 
 
 def show_reuse(view: runs.RunView) -> None:
-    run = view.run
-    if run.revision or run.events > 1:
+    run, analyst = view.run, has_role("analyst")
+    if analyst and (run.revision or run.events > 1):
         with st.expander("Fork this run", icon=":material/call_split:"):
             _fork_form(run.id)
-    if view.progress.reported:
+    if analyst and view.progress.reported:
         with st.expander("Save as a recipe", icon=":material/repeat:"):
             _recipe_form(view.progress)
     st.page_link(
@@ -32,8 +32,15 @@ def show_reuse(view: runs.RunView) -> None:
 
 
 def show_origin(view: runs.RunView) -> None:
-    """Nothing else on the page tells a fork from the run that it came from."""
-    if (parent := view.run.parent) and not view.run.follow_up:
+    """Nothing else on the page tells a run from the one that it came from."""
+    if not (parent := view.run.parent) or not access.rights(me(), parent):
+        return
+    if view.run.follow_up:
+        label = "This is a follow-up. Open the run that it follows."
+        st.page_link(
+            "pages/run.py", label=label, icon=":material/reply:", query_params={"id": parent}
+        )
+    else:
         label = f"This run was forked from run {parent}. Compare the two."
         pair = {"first": parent, "second": view.run.id}
         st.page_link(

@@ -9,31 +9,29 @@ from planexec.ui.exporting import show_export
 from planexec.ui.focus import Focus
 from planexec.ui.layout import slot
 from planexec.ui.reusing import show_origin, show_reuse
-from planexec.ui.session import attempt, me, show_refusal
+from planexec.ui.session import attempt, me, on_team, show_refusal
+from planexec.ui.sharing import show_share
 from planexec.ui.text import plain
 
 GOAL_LENGTH = 200
 
 
-def show_header(view: runs.RunView) -> None:
+def show_header(view: runs.RunView, focus: Focus) -> None:
     run = view.run
     with st.container(horizontal=True, vertical_alignment="center", key="header"):
         with st.container(gap="xxsmall"):
             goal = labels.shortened(run.goal or run.task or "Untitled plan", GOAL_LENGTH)
             st.header(plain(goal), anchor=False)
             st.fragment(_status_line, run_every=1 if run.status == "running" else None)(view)
-        if run.paused or view.status == "failed":
-            _control("Resume", "play_arrow", runs.resume, run.id)
-        elif view.status in ("running", "waiting") and view.progress.approved:
-            _control("Pause", "pause", runs.pause, run.id)
-        if view.status not in ("done", "cancelled"):
-            with st.popover("Cancel run", icon=":material/block:"):
-                st.markdown("Stop now? Results so far are kept.")
-                _control("Yes, cancel", "block", runs.cancel, run.id)
+        if "steer" in focus.rights:
+            _steering(view)
+        if on_team() and "own" in focus.rights:
+            show_share(run.id)
         show_export(view)
         with st.popover("More", icon=":material/more_horiz:"):
             show_reuse(view)
-            show_delete(view)
+            if "own" in focus.rights:
+                show_delete(view)
     with slot("notices"):
         show_origin(view)
         if view.error:
@@ -56,7 +54,7 @@ def show_change_box(view: runs.RunView, focus: Focus) -> None:
         runs.ask_for_change(who, run_id, st.session_state[key])
         st.session_state[key], focus.awaits_proposal = "", True
 
-    if runs.has_model(me()):
+    if focus.may_change and runs.has_model(me()):
         with (
             st.form(f"{key}-form", border=False),
             st.container(horizontal=True, vertical_alignment="bottom", wrap=False),
@@ -64,6 +62,18 @@ def show_change_box(view: runs.RunView, focus: Focus) -> None:
             st.text_input("Ask for a change", key=key, placeholder="Add a split by channel")
             st.form_submit_button("Propose", on_click=attempt, args=(key, ask))
         show_refusal(key)
+
+
+def _steering(view: runs.RunView) -> None:
+    run = view.run
+    if run.paused or view.status == "failed":
+        _control("Resume", "play_arrow", runs.resume, run.id)
+    elif view.status in ("running", "waiting") and view.progress.approved:
+        _control("Pause", "pause", runs.pause, run.id)
+    if view.status not in ("done", "cancelled"):
+        with st.popover("Cancel run", icon=":material/block:"):
+            st.markdown("Stop now? Results so far are kept.")
+            _control("Yes, cancel", "block", runs.cancel, run.id)
 
 
 def _control(label: str, icon: str, action: object, run_id: str) -> None:
@@ -86,7 +96,7 @@ def _status_line(view: runs.RunView) -> None:
 def _doing(view: runs.RunView) -> str:
     progress = view.progress
     if view.status != "running":
-        return ""
+        return "Waiting for a person" * (view.status == "waiting" and on_team())
     if view.run.paused:
         return "Pausing"
     if not progress.revision:

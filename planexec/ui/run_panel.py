@@ -36,13 +36,12 @@ def show_panel(progress: Progress, focus: Focus) -> Figure | None:
             )
     with st.container(key=f"panel-{tab}"):
         if tab == "Report":
-            figure = show_report(progress)
+            figure = show_report(progress, focus)
             show_last_time(progress)
             return figure
         if tab == "Step":
-            show_step(
-                progress, focus.step if focus.step in progress.steps else next(iter(progress.steps))
-            )
+            step = focus.step if focus.step in progress.steps else next(iter(progress.steps))
+            show_step(progress, step, focus.rights)
         elif tab == "Files":
             _files(progress, focus)
         else:
@@ -58,8 +57,7 @@ def _files(progress: Progress, focus: Focus) -> None:
     sources = list(progress.sources.items())
     for name, source in sources[page_of(len(sources), FILES_SHOWN, "inputs")]:
         reading = progress.plan.inputs[name].reading
-        show_input(
-            name, source, reading, partial(attempt, focus.run, correct, name), len(sources) == 1
-        )
+        correction = partial(attempt, focus.run, correct, name) if focus.may_change else None
+        show_input(name, source, reading, correction, len(sources) == 1)
     if not sources:
         st.caption("This run has no files.")

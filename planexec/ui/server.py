@@ -1,28 +1,24 @@
-"""What starts and stops with the server, and whom it answers."""
+"""What starts and stops with the server."""
 
 import threading
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from functools import cache
-from urllib.parse import urlsplit
+from typing import Any
 
 import streamlit as st
-from starlette.datastructures import Headers, MutableHeaders
 from starlette.middleware import Middleware
 from starlette.requests import Request
-from starlette.responses import JSONResponse, PlainTextResponse
+from starlette.responses import JSONResponse
 from starlette.routing import Route
-from starlette.types import ASGIApp, Message, Receive, Scope, Send
-from starlette.websockets import WebSocketClose
 
 from planexec import runs
 from planexec.errors import Refused, StorageError
-from planexec.runs import health, models
+from planexec.runs import health, models, people
+from planexec.runs.sign_in import LOOPBACK
 from planexec.settings import Settings
-
-LOOPBACK = ("localhost", "127.0.0.1", "::1")
-# The browser loads nothing from elsewhere, and no other site can frame a button of ours.
-POLICY = "default-src 'self' 'unsafe-inline' 'unsafe-eval' data: blob:; frame-ancestors 'none'"
+from planexec.ui import signing_in
+from planexec.ui.door import Door
 
 
 @cache
@@ -30,18 +26,36 @@ def workspace() -> runs.Workspace:
     return runs.Workspace(Settings.load())
 
 
+def secrets() -> dict[str, Any] | None:
+    """Those for sign-in. Without it, the server ends here unless it is for one person."""
+    try:
+        if how := signing_in.settings():
+            made = signing_in.set_up(workspace(), how)
+            print(f"planexec is at {how.origin}", flush=True)
+            return made
+        if st.get_option("server.address") not in LOOPBACK:
+            raise Refused(
+                "Without sign-in, planexec listens on 127.0.0.1 only. Leave out --host and "
+                "server.address, or set up sign-in: see docs/teams.md."
+            )
+        if people.is_team(workspace()):
+            raise Refused(
+                "People sign in to this home, and without sign-in anyone at this computer would "
+                "see all their runs. Set it up as in docs/teams.md, or use the command line."
+            )
+    except (Refused, StorageError) as error:
+        raise SystemExit(str(error)) from None
+    return None
+
+
 @asynccontextmanager
 async def lifespan(_: object) -> AsyncIterator[None]:
-    if st.get_option("server.address") not in LOOPBACK:
-        raise SystemExit(
-            "planexec has no sign-in, so it listens on 127.0.0.1 only. Unset server.address."
-        )
     try:
         opened = workspace()
         if opened.store.shared:
             opened.log_to_terminal()
         models.start_local_model(opened.settings)
-        opened.worker.serve()
+        opened.serve()
     except (Refused, StorageError) as error:
         raise SystemExit(str(error)) from None
     threading.Thread(target=opened.worker.warm, daemon=True).start()
@@ -52,37 +66,10 @@ async def lifespan(_: object) -> AsyncIterator[None]:
         models.stop_local_model()
 
 
-class OwnPagesOnly:
-    """Turns away other sites' pages. Streamlit's own check would look up our public address."""
-
-    def __init__(self, app: ASGIApp) -> None:
-        self.app = app
-
-    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        async def send_with_policy(message: Message) -> None:
-            if message["type"] == "http.response.start":
-                MutableHeaders(scope=message).append("Content-Security-Policy", POLICY)
-            await send(message)
-
-        app = self.app
-        if scope["type"] != "lifespan" and not _is_own(Headers(scope=scope)):
-            refusal = PlainTextResponse("Open planexec at localhost.", status_code=403)
-            app = refusal if scope["type"] == "http" else WebSocketClose()
-        await app(scope, receive, send_with_policy)
-
-
-def _is_own(headers: Headers) -> bool:
-    own = f"http://{headers.get('host')}"
-    try:
-        return urlsplit(own).hostname in LOOPBACK and headers.get("origin", own) == own
-    except ValueError:
-        return False
-
-
 def _health(_: Request) -> JSONResponse:
     status, found = health.check(workspace())
     return JSONResponse(found, status)
 
 
-MIDDLEWARE = [Middleware(OwnPagesOnly)]
+MIDDLEWARE = [Middleware(Door, workspace)]
 ROUTES = [Route(health.PATH, _health)]

@@ -7,13 +7,32 @@ import streamlit as st
 
 from planexec import runs
 from planexec.errors import Refused, StorageError
+from planexec.runs import access
+from planexec.ui import signing_in
 from planexec.ui.layout import slot
 from planexec.ui.server import workspace
 from planexec.ui.text import plain
 
 
+def on_team() -> bool:
+    return signing_in.settings() is not None
+
+
+def visitor() -> runs.Person | None:
+    """None if they have yet to sign in."""
+    if not on_team():
+        return runs.local_person(workspace())
+    return signing_in.person_with(workspace(), st.user.to_dict())
+
+
 def me() -> runs.Person:
-    return runs.local_person(workspace())
+    if not (who := visitor()):
+        raise Refused("You are not signed in, or your sign-in has ended. Reload the page.")
+    return who
+
+
+def has_role(role: access.Role) -> bool:
+    return role in access.roles(me())
 
 
 def attempt(place: str, action: Callable[..., object], *arguments: Any) -> None:

@@ -3,11 +3,13 @@
 import logging
 
 import streamlit as st
+from streamlit.navigation.page import StreamlitPage
 
 from planexec import runs
 from planexec.errors import Refused, StorageError
+from planexec.runs import access, people
 from planexec.ui.layout import STYLE
-from planexec.ui.session import me, redraw_when_changed
+from planexec.ui.session import on_team, redraw_when_changed, visitor
 from planexec.ui.text import plain
 
 INBOX_SECONDS = 2
@@ -22,22 +24,84 @@ log = logging.getLogger(__name__)
 def show() -> None:
     st.set_page_config(page_title="planexec", page_icon=ICON, layout="wide")
     st.html(STYLE)
-    waiting = runs.inbox_count(me())
-    inbox = f"Inbox ({waiting})" if waiting else "Inbox"
-    pages = [
-        st.Page("pages/new_run.py", title="New run", icon=":material/add:", default=True),
-        st.Page("pages/inbox.py", title=inbox, icon=":material/inbox:"),
-        st.Page("pages/history.py", title="History", icon=":material/history:"),
-        st.Page("pages/recipes.py", title="Recipes", icon=":material/repeat:"),
-        st.Page("pages/library.py", title="Library", icon=":material/library_books:"),
-        st.Page("pages/notes.py", title="Notes", icon=":material/sticky_note_2:"),
-        st.Page("pages/overview.py", title="Overview", icon=":material/monitoring:"),
-        st.Page("pages/settings.py", title="Settings", icon=":material/settings:"),
-        st.Page("pages/run.py", title="Run", visibility="hidden"),
-        st.Page("pages/compare.py", title="Compare", visibility="hidden"),
+    if (who := visitor()) and on_team():
+        people.claim_first_admin(who)
+    drawn = roles, waiting = _standing()
+    pages = _pages(roles, waiting)
+    page = st.navigation(pages, position="top" if roles else "hidden")
+    if not who:
+        _welcome()
+    elif not roles:
+        _no_role(who)
+    elif not page.url_path and "analyst" not in roles:
+        st.switch_page(next(other for other in pages if other.visibility == "visible"))
+    else:
+        if on_team():
+            _account(who, roles)
+        page.run()
+    if who:
+        redraw_when_changed(_standing, drawn, INBOX_SECONDS)
+
+
+def _standing() -> tuple[frozenset[str], int]:
+    """The visitor's roles, and how many gates wait for them."""
+    who = visitor()
+    roles = access.roles(who) if who else frozenset()
+    return roles, runs.inbox_count(who) if who and roles else 0
+
+
+def _pages(roles: frozenset[str], waiting: int) -> list[StreamlitPage]:
+    """A page that is of no use to the person is left out of the menu. `runs` does the refusing."""
+    taking_part, reading = access.TAKING_PART, access.TAKING_PART | {"auditor"}
+    offered = {
+        "new_run": ("New run", "add", {"analyst"}),
+        "inbox": (f"Inbox ({waiting})" if waiting else "Inbox", "inbox", taking_part),
+        "history": ("History", "history", reading),
+        "recipes": ("Recipes", "repeat", reading),
+        "library": ("Library", "library_books", reading),
+        "notes": ("Notes", "sticky_note_2", reading),
+        "overview": ("Overview", "monitoring", reading),
+        "people": ("People", "group", {"admin", "auditor"} if on_team() else set()),
+        "settings": ("Settings", "settings", {"admin"}),
+        "run": ("Run", "article", set()),
+        "compare": ("Compare", "compare_arrows", set()),
+    }
+    return [
+        st.Page(
+            f"pages/{name}.py",
+            title=title,
+            icon=f":material/{icon}:",
+            default=name == "new_run",
+            visibility="visible" if roles & users else "hidden",
+        )
+        for name, (title, icon, users) in offered.items()
     ]
-    st.navigation(pages, position="top").run()
-    redraw_when_changed(lambda: runs.inbox_count(me()), waiting, INBOX_SECONDS)
+
+
+def _account(who: runs.Person, roles: frozenset[str]) -> None:
+    with (
+        st.container(key="account", width="content"),
+        st.popover("Account", icon=":material/person:", type="tertiary"),
+    ):
+        st.markdown(f"**{plain(who.name)}**  \n{', '.join(sorted(roles)).capitalize()}")
+        st.button("Sign out", on_click=st.logout)
+
+
+def _welcome() -> None:
+    with st.container(horizontal_alignment="center"), st.container(width=560):
+        st.title("planexec", anchor=False)
+        st.markdown("Sign in with your organisation's account to go on.")
+        st.button("Sign in", type="primary", icon=":material/login:", on_click=st.login)
+
+
+def _no_role(who: runs.Person) -> None:
+    with st.container(horizontal_alignment="center"), st.container(width=560):
+        st.title("You have no role yet", anchor=False)
+        st.markdown(
+            f"You are signed in as **{plain(who.name)}**. Ask an admin to give you a role on the "
+            "People page. This page goes on by itself once they have."
+        )
+        st.button("Sign out", on_click=st.logout)
 
 
 def show_error(error: Exception) -> bool:

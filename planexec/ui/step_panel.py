@@ -10,14 +10,15 @@ from planexec.store.rows import Result, Verdict
 from planexec.ui import labels
 from planexec.ui.chart import show_chart
 from planexec.ui.facts import show_facts
-from planexec.ui.session import attempt, me
+from planexec.ui.session import attempt, me, on_team
+from planexec.ui.sharing import show_comments
 from planexec.ui.tables import show_table
 from planexec.ui.text import plain
 
 ATTEMPTS_SHOWN = 20
 
 
-def show_step(progress: Progress, step_id: str) -> None:
+def show_step(progress: Progress, step_id: str, rights: frozenset[str]) -> None:
     now = progress.steps[step_id]
     step, detail = now.step, runs.step_detail(me(), progress, step_id)
     st.subheader(plain(step.label), anchor=False)
@@ -50,8 +51,10 @@ def show_step(progress: Progress, step_id: str) -> None:
         if len(detail.attempts) > 1 or any(a.error for a, _ in detail.attempts):
             _attempts(detail)
     with st.container(key="step-actions"):
-        if now.finished and now.key and not progress.run.cancelled:
+        if now.finished and now.key and not progress.run.cancelled and "change" in rights:
             _actions(progress.run.id, now)
+    with st.container(key="step-comments"):
+        show_comments(progress.run.id, step_id, on_team() and "comment" in rights)
 
 
 def _status_line(progress: Progress, now: StepProgress, detail: runs.StepDetail) -> str:

@@ -1,0 +1,74 @@
+"""Announces each open gate to a webhook, with a link and no data.
+
+It watches the store from a thread of its own, so no run waits for it or fails with it.
+"""
+
+import logging
+import threading
+import time
+from contextlib import suppress
+from urllib.parse import urlencode
+
+from sqlalchemy import exists, select
+
+from planexec.errors import Refused, StorageError
+from planexec.settings import Settings
+from planexec.store import Store
+from planexec.store.access_rows import Announcement
+from planexec.store.rows import Gate
+
+WEBHOOK_URL, PUBLIC_URL = "PLANEXEC_WEBHOOK_URL", "PLANEXEC_PUBLIC_URL"
+POLL_SECONDS = 1
+TIMEOUT_SECONDS = 10
+NEWS_SECONDS = 24 * 3600
+"""Older gates are left out, so that setting a webhook does not announce a backlog."""
+
+log = logging.getLogger(__name__)
+
+
+def watch(settings: Settings, store: Store, stop: threading.Event) -> None:
+    """Start announcing, if a webhook is set. Any number of processes may do so at once."""
+    hook, public = (settings.outside.get(name, "").strip() for name in (WEBHOOK_URL, PUBLIC_URL))
+    if not hook:
+        return
+    for name, address in {WEBHOOK_URL: hook, PUBLIC_URL: public}.items():
+        if not address.startswith(("http://", "https://")):
+            raise Refused(f"The webhook needs {name} to be an address that starts with https://.")
+
+    def announce() -> None:
+        while not stop.wait(POLL_SECONDS):
+            with suppress(StorageError):
+                while not stop.is_set() and (gate := _claim(store)):
+                    _send(hook, public, *gate)
+
+    threading.Thread(target=announce, name="webhook", daemon=True).start()
+
+
+def _claim(store: Store) -> tuple[str, str] | None:
+    """A gate is marked before it is sent, so that a crash or a second process cannot repeat it."""
+    told = exists().where(Announcement.run == Gate.run, Announcement.gate == Gate.id)
+    news = Gate.state == "open", Gate.at > time.time() - NEWS_SECONDS, ~told
+    oldest = select(Gate.run, Gate.id).where(*news).order_by(Gate.at).limit(1)
+    with store.reading() as session:
+        if not session.execute(oldest).first():
+            return None
+    with store.writing() as session:
+        if not (found := session.execute(oldest).first()):
+            return None
+        session.add(Announcement(run=found.run, gate=found.id))
+        return found.run, found.id
+
+
+def _send(hook: str, public: str, run_id: str, gate_id: str) -> None:
+    import httpx2
+
+    link = f"{public.rstrip('/')}/run?{urlencode({'id': run_id, 'gate': gate_id})}"
+    body = {"text": f"A planexec run is waiting for a person: {link}", "link": link}
+    # The hook's address is a secret, and errors quote it.
+    try:
+        with httpx2.stream("POST", hook, json=body, timeout=TIMEOUT_SECONDS) as response:
+            problem = "" if response.is_success else f"status {response.status_code}"
+    except Exception as error:
+        problem = type(error).__name__
+    if problem:
+        log.warning("The webhook did not take an announcement (%s)", problem, extra={"run": run_id})
