@@ -153,7 +153,10 @@ class Sums:
         labels = [label for label in self._labels if label != name][:6]
         groupings = [_groups(rows, by) for size in range(3) for by in combinations(labels, size)]
         groupings = [groups for groups in groupings if len(groups) < len(rows)]
-        for groups in groupings:
+        # A group's share may be repeated on each of its rows.
+        once = [[list({(r[label], r[name]): r for r in rows}.values())] for label in labels]
+        windowed = re.search(r"(?i)partition\s+by|transform\(", self._subject.code)
+        for groups in (*groupings, *(once if windowed else ())):
             for whole in (1, 100):
                 if all(_adds_up(v, whole) for group in groups if any(v := _known(group, name))):
                     yield None

@@ -43,7 +43,9 @@ def results_text(store: Store, progress: Progress) -> str:
         what = {"chart": "a chart: ", "think": "a model's prose, not evidence: "}.get(step.kind, "")
         table = result_text(store, name, result, progress.run.strict, rows)
         asked = step.instruction.removeprefix(progress.run.task).strip()[:INSTRUCTION_LENGTH]
-        parts.append(f"Step {name} ({what}{asked or step.label})\n{table}")
+        if not asked or (progress.run.task and step.instruction.startswith(progress.run.task)):
+            asked = step.label
+        parts.append(f"Step {name} ({what}{asked})\n{table}")
     return "\n\n".join(parts)
 
 

@@ -5,13 +5,14 @@ from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, NotRequired, TypedDict
 
+from planexec.checks.asked import decimals_asked
 from planexec.checks.criteria import Assessments, assess
 from planexec.engine import budgets
 from planexec.engine.material import Material
 from planexec.engine.weighing import shortfall, weigh, weigh_unaided
 from planexec.engine.wishing import wording_under
 from planexec.llm import ModelError
-from planexec.plan.document import Document, Weighing
+from planexec.plan.document import Document, Figure, Weighing
 from planexec.report.compose import compose as write_report
 from planexec.store.rows import Report
 
@@ -70,6 +71,7 @@ def rewrite(material: Material, draft: Draft) -> Draft:
 def problems_in(material: Material, text: str, document: Document) -> list[str]:
     """Only what the writer wrote: a figure inside a placed result may be a value to withhold."""
     problems = [figure for figure in document.unverified if figure in text]
+    problems += [f.text for f in document.figures if f.text in text and _too_round(material, f)]
     problems += [STRAY.format(stray) for stray in document.strays if stray in text]
     draws_on = any(block.step for block in document.blocks) or any(
         figure.step for figure in document.figures
@@ -77,6 +79,14 @@ def problems_in(material: Material, text: str, document: Document) -> list[str]:
     if material.facts.places and not draws_on and material.facts.to_marks(text) == text:
         problems.append(UNCITED)
     return problems + document.broken
+
+
+def _too_round(material: Material, figure: Figure) -> bool:
+    """The writer has cut a figure that a step had rounded as the task asks."""
+    asked = decimals_asked(material.progress.run.task)
+    shown, exact = (len(text.partition(".")[2]) for text in (figure.text, figure.value))
+    plain = figure.text.replace(",", "").replace(".", "").lstrip("-").isdigit()
+    return figure.source == "match" and plain and shown < exact == asked
 
 
 def weighing_of(draft: Draft) -> Weighing | None:

@@ -68,4 +68,5 @@ class ChangeDraft(BaseModel):
     add: list[StepDraft] = []
     remove: list[str] = []
     parameters: list[ParameterDraft] = []
+    assumptions: list[str] | None = None
     finish_early: bool = False

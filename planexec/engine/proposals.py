@@ -64,7 +64,10 @@ def apply_change(
             if old := steps.get(edit.id):
                 steps[edit.id] = edited_step(old, edit, names)
         added = [new_step(new, step, names) for new, step in names.added]
-    return edits.with_steps(plan, _informed(plan, steps, added), parameters=parameters)
+    changed = edits.with_steps(plan, _informed(plan, steps, added), parameters=parameters)
+    # Assumptions describe the steps, so they change only along with those.
+    restated = changed != plan and draft.assumptions
+    return changed.replace(assumptions=draft.assumptions) if restated else changed
 
 
 def _informed(plan: Plan, steps: Mapping[str, Step], added: Sequence[Step]) -> list[Step]:

@@ -125,7 +125,9 @@ def _substance(plan: Plan) -> str:
 
 def _plan_text(progress: Progress) -> str:
     plan = progress.plan
-    whole = plan.model_dump(include={"goal", "criteria", "parameters"}, exclude_defaults=True)
+    whole = plan.model_dump(
+        include={"goal", "assumptions", "criteria", "parameters"}, exclude_defaults=True
+    )
     steps = [
         step.model_dump(exclude_defaults=True, exclude={"answers", "review", "edited"})
         | ({"instruction": WHOLE_TASK} if step.instruction == progress.run.task else {})

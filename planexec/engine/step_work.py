@@ -158,6 +158,7 @@ def execute(state: StepState, runtime: Runtime[StepJob]) -> Update:
         settings=job.services.settings,
         identity=Identity(run.owner, run.id, step.id),
         may_read=job.services.client.configured and not (run.strict and step.kind == "lookup"),
+        feeds_others=any(step.id in other.needs for other in job.plan.steps),
         record=record,
     )
     try:

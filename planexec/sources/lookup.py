@@ -10,6 +10,7 @@ from pathlib import Path, PurePath
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 import pyarrow.parquet as pq
 from numpy.typing import NDArray
 
@@ -39,11 +40,14 @@ def holds_passages(path: Path) -> bool:
     return set(pq.read_schema(path).names) >= _COLUMNS
 
 
-def look_up(tables: Sequence[Path], query: str, cache: Path, limit: int = 5) -> list[Passage]:
+def look_up(
+    tables: Sequence[Path], query: str, cache: Path, limit: int = 5, whole_up_to: int = 0
+) -> list[Passage]:
     """The `limit` best passages for each line of `query`, in turn and without repeats.
 
     `category: NAME` and `effective: YYYY-MM-DD` lines choose the documents. Raises `Refused` if
-    one is wrong, or if there is nothing to look for.
+    one is wrong, or if there is nothing to look for. If their text is within `whole_up_to` bytes,
+    all of it is given, in order.
     """
     request, tables = _parse(query), list(dict.fromkeys(tables))
     if not tables:
@@ -57,6 +61,11 @@ def look_up(tables: Sequence[Path], query: str, cache: Path, limit: int = 5) -> 
         title = at["heading"] or at["title"]
         return Passage(at["text"], at["source"], title, at["page"], at["published"])
 
+    if (
+        whole_up_to
+        and (pc.sum(pc.binary_length(data["text"]).take(chosen)).as_py() or 0) <= whole_up_to
+    ):
+        return [passage(row) for row in chosen]
     with ExitStack() as stack:
         indexes = [
             stack.enter_context(closing(Index.kept(cache, path.stem, _searched(part))))

@@ -132,7 +132,9 @@ def _extract(work: Work, passages: Sequence[Passage]) -> list[tuple[Passage, str
     shape = Extraction.model_json_schema()
     shape["properties"]["facts"]["maxItems"] = FACTS_A_CALL
     shape["$defs"]["Quoted"]["required"] = list(Quoted.model_fields)
-    messages = prompt("facts", passages=shown, brief=work.brief(), most=FACTS_A_CALL)
+    messages = prompt(
+        "facts", passages=shown, brief=work.brief(), query=work.code, most=FACTS_A_CALL
+    )
     reply = work.model.structured("executor", messages, Extraction, MAX_TOKENS, json_schema=shape)
 
     def placed(said: Quoted) -> tuple[Passage, str, str] | None:

@@ -27,6 +27,7 @@ class Work:
     identity: Identity
     may_read: bool
     """There is a model, and it may be shown the passages that the step finds."""
+    feeds_others: bool
     record: Callable[..., None]
     """Puts an event of this kind, with these fields, on the run's record."""
 

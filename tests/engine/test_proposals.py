@@ -6,7 +6,7 @@ from planexec.engine.proposals import PlanDraft, Setting, build_plan
 from planexec.errors import Refused
 from planexec.plan.model import Input
 from planexec.steps.mending import mend_python
-from tests.harness import drafted
+from tests.harness import drafted, sql
 
 INPUTS = {"sales_2025": Input(file="Sales 2025.csv"), "unemployement": Input(file="u.csv")}
 COLUMNS = {"sales_2025": ["region", "net"], "unemployement": ["region", "rate"]}
@@ -68,3 +68,14 @@ def test_without_confinement_the_planner_gets_sql_only():
 )
 def test_python_is_mended_only_where_the_slip_has_one_meaning(code, needs, mended):
     assert mend_python(code, needs) == (mended or code)
+
+
+def test_a_writer_cannot_round_further_than_the_task_asks_or_leave_a_blank(ann, script):
+    script.replies["plan"] = {"step": drafted("mean", "Average net_sales")}
+    script.replies["code"] = sql("SELECT round(avg(net_sales) / 7, 3) AS mean FROM sales")
+    script.replies["report"] = ["It is 6.86.", "It is {{ mean.mean }}.", "It is 9.5.", "It is ???."]
+    for expected in ("It is 6.857.", "It is 9.5"):
+        ann.ask("Give the mean to 3 decimal places.")
+        ann.answer("approve")
+        assert ann.report.text.startswith(expected)
+    assert ann.report.document.unverified == ["9.5"]

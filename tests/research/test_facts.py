@@ -67,6 +67,13 @@ def test_later_steps_see_the_facts_and_may_type_in_their_numbers_only(helped, sc
     assert "180 euros" in first and "business class" not in first
 
 
+def test_a_short_document_that_other_steps_rest_on_is_read_whole(helped, script):
+    script.replies["facts"] = {"facts": [fact("Dinner is refunded up to 45 euros.")]}
+    count = step("count", "SELECT count(*) FROM found", ["found"])
+    look_up(helped, "evening allowance", more=[count], instruction="Find the allowance")
+    assert helped.value("count") == 1
+
+
 def test_strict_mode_sends_no_passage_to_the_model(helped, script):
     look_up(helped, "hotel limit", runs.Options(strict=True), instruction="Find the limit")
     assert helped.rows("found") and script.prompts
