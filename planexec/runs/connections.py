@@ -18,7 +18,7 @@ from planexec.sources.tool_files import TOOLS
 from planexec.sources.tools import Tool, Toolbox, forget_tools
 from planexec.sources.web import ALLOW, SEARCH, TAVILY_ADDRESS, TAVILY_KEY
 
-_saving = threading.Lock()
+_saving = threading.RLock()
 
 
 @dataclass(frozen=True)

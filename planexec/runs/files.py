@@ -122,6 +122,10 @@ def load_plan(
             continue
         folder, pattern = (Path(), instead[name]) if given.replaced else (path.parent, given.file)
         paths, stack = find_paths(who, folder, pattern)
+        users = {step.kind for step in plan.steps if name in step.needs}
+        if users == {"lookup"} and pattern.lower().endswith(".txt") and not given.reading.kind:
+            # Prose with many commas would pass for a table.
+            given = given.replace(reading=given.reading.model_copy(update={"kind": "document"}))
         before = current.inputs.get(name) if current and not given.replaced else None
         if before and (before.file, before.sheet, before.table) == (
             given.file,

@@ -12,7 +12,7 @@ from planexec.ui import labels
 from planexec.ui.session import attempt, me, show_refusal
 from planexec.ui.text import plain
 
-LEVELS: dict[Level, str] = {"view": "Can view", "edit": "Can edit", "review": "Reviewer"}
+LEVELS: dict[Level, str] = {"view": "Can view", "edit": "Can edit", "review": "Reviews"}
 
 
 def show_share(run_id: str) -> None:
@@ -33,9 +33,7 @@ def show_share(run_id: str) -> None:
                 st.button("Remove", f"unshare-{name}", on_click=attempt, args=args, type="tertiary")
         if not held:
             st.markdown("Only you and the auditors can see this run.")
-        level = st.radio(
-            "Add someone who", LEVELS, 0, LEVELS.__getitem__, horizontal=True, key="level"
-        )
+        level = st.radio("Add someone", LEVELS, 0, LEVELS.__getitem__, horizontal=True, key="level")
         _picker("share", "Person", "Share", run_id, level, circle)
 
 

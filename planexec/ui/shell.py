@@ -38,7 +38,10 @@ def show() -> None:
     else:
         if on_team():
             _account(who, roles)
-        page.run()
+        try:
+            page.run()
+        except Refused as refusal:
+            show_error(refusal)
     if who:
         redraw_when_changed(_standing, drawn, INBOX_SECONDS)
 

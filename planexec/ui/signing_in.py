@@ -4,6 +4,7 @@ import json
 import time
 from collections.abc import Mapping
 from functools import cache
+from importlib import import_module
 from typing import Any
 
 from streamlit import config
@@ -26,7 +27,7 @@ def settings() -> SignIn | None:
 def set_up(workspace: runs.Workspace, how: SignIn) -> dict[str, Any]:
     """Open Streamlit to the public address, and return the secrets that `st.login` reads."""
     with team_extra(sign_in.ISSUER):
-        import authlib.integrations.starlette_client  # noqa: F401
+        import_module("authlib.integrations.starlette_client")
     # Our own middleware checks the host, with its port.
     config.set_option("server.allowedHosts", [])
     return {

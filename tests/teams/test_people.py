@@ -1,13 +1,18 @@
+import time
 import zipfile
 from contextlib import closing
 from pathlib import Path
 
 import pytest
+from starlette.responses import Response
+from starlette.testclient import TestClient
 
 from planexec import runs
 from planexec.errors import Refused
 from planexec.runs import access, handing_over, people, sign_in, verifying
 from planexec.settings import Settings
+from planexec.ui import signing_in
+from planexec.ui.door import Door
 from tests.harness import Analyst, environment
 from tests.teams.team import TOTAL, Team, claims
 
@@ -109,3 +114,26 @@ def test_the_cookie_secret_outlasts_a_restart_but_not_a_change_of_provider(analy
     first = secret()
     analyst.restart()
     assert first == secret() != secret(PLANEXEC_OIDC_ISSUER="https://other.example.com")
+
+
+@pytest.fixture
+def over_https(tmp_path, monkeypatch):
+    monkeypatch.setattr(
+        signing_in, "settings", lambda: sign_in.configured(Settings(tmp_path, OIDC, {}))
+    )
+
+
+def test_a_sign_in_ends_after_half_a_day(analyst, over_https):
+    def person(hours):
+        told = claims("ann", is_logged_in=True, iat=time.time() - hours * 3600)
+        return signing_in.person_with(analyst.who.workspace, told)
+
+    assert person(11) and not person(13)
+
+
+def test_behind_a_proxy_cookies_are_secure_and_only_probes_need_no_public_address(over_https):
+    door = Door(Response(headers={"Set-Cookie": "a=b"}), lambda: None)
+    public, direct = (TestClient(door, f"https://{h}") for h in ("plans.example.com", "127.0.0.1"))
+    assert public.get("/").headers["set-cookie"].endswith("Secure")
+    assert public.put("/_stcore/upload_file/a/b").status_code == 404
+    assert [direct.get(path).status_code for path in ("/", "/health")] == [403, 200]
