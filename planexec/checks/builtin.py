@@ -35,9 +35,10 @@ def builtin_checks(subject: Subject, sandbox: Sandbox, stop: threading.Event) ->
     checks: list[Callable[[Subject], list[Finding]]] = [check_not_empty]
     if subject.kind in ("sql", "python"):
         checks += [check_reads_inputs, check_typed_data, joins, check_totals]
+        if subject.by_model or subject.redone:
+            checks.append(partial(check_conversions, sandbox=sandbox, stop=stop))
         if subject.by_model:
-            conversions = partial(check_conversions, sandbox=sandbox, stop=stop)
-            checks += [conversions, check_claims, check_named_columns, check_rounding]
+            checks += [check_claims, check_named_columns, check_rounding]
             checks += [check_methods, check_slips]
     if subject.kind != "think":
         checks.append(check_finite)

@@ -27,6 +27,8 @@ class Subject:
     facts: Sequence[str] = ()
     """The tables that are quoted facts. Code may type in their numbers instead of reading them."""
     notes: str = ""
+    redone: bool = False
+    """A model wrote the code for other data, and a recipe has kept it."""
 
 
 @dataclass(frozen=True)

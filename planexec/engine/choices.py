@@ -5,7 +5,13 @@ from collections.abc import Iterator, Mapping
 from planexec.checks import columns_used
 from planexec.plan.gates import Choice, Topic
 from planexec.plan.model import Plan, Step, mentions
+from planexec.plan.references import referenced_names
 from planexec.store.rows import Source
+
+
+def _only_in_report(plan: Plan, name: str) -> bool:
+    in_steps = any(name in plan.parameters_of(step) for step in plan.steps)
+    return not in_steps and name in referenced_names(plan.report)
 
 
 def open_choices(
@@ -15,7 +21,9 @@ def open_choices(
     check_text = "\n".join(check.sql for check in step.checks)
     for name, parameter in plan.parameters.items():
         if parameter.value is None and (
-            name in plan.parameters_of(step) or mentions(check_text, name)
+            name in plan.parameters_of(step)
+            or mentions(check_text, name)
+            or (step.id == plan.order[0].id and _only_in_report(plan, name))
         ):
             yield Choice(
                 id=name,

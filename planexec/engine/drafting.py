@@ -12,7 +12,7 @@ from planexec.engine.material import Material
 from planexec.engine.weighing import shortfall, weigh, weigh_unaided
 from planexec.engine.wishing import wording_under
 from planexec.llm import ModelError
-from planexec.plan.document import Document, Figure, Weighing
+from planexec.plan.document import Document, Figure, Weighing, walk
 from planexec.report.compose import compose as write_report
 from planexec.store.rows import Report
 
@@ -70,8 +70,9 @@ def rewrite(material: Material, draft: Draft) -> Draft:
 
 def problems_in(material: Material, text: str, document: Document) -> list[str]:
     """Only what the writer wrote: a figure inside a placed result may be a value to withhold."""
-    problems = [figure for figure in document.unverified if figure in text]
-    problems += [f.text for f in document.figures if f.text in text and _too_round(material, f)]
+    placed = {i for block in walk(document.blocks) if block.step for i in block.figure_ids()}
+    own = [figure for figure in document.figures if figure.id not in placed and figure.text in text]
+    problems = [f.text for f in own if f.source == "unverified" or _too_round(material, f)]
     problems += [STRAY.format(stray) for stray in document.strays if stray in text]
     draws_on = any(block.step for block in document.blocks) or any(
         figure.step for figure in document.figures

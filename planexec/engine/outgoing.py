@@ -14,7 +14,7 @@ from planexec.report import Source
 from planexec.report.results import Result
 from planexec.sources.web import provider_name
 from planexec.steps.tool import exact_call
-from planexec.store.rows import Attempt
+from planexec.store.rows import Attempt, Event
 
 MOST_ROWS = 200
 
@@ -43,8 +43,13 @@ def outgoing(job: StepJob, code: str) -> Outgoing:
     if changes:
         with job.store.read(job.run_id) as ledger:
             earlier = ledger.all(Attempt, step=step.id, kind="tool")
+            inherited = ledger.all(Event, step=step.id, kind="result_inherited")
         warning = "This changes something outside planexec. These exact arguments will be sent."
-        return Outgoing(sent, (warning, *map(_made_before, earlier[-3:])), len(earlier))
+        made = [
+            f"This step already made a call in run {event.data['parent']}. Approving makes another."
+            for event in inherited[-1:]
+        ]
+        return Outgoing(sent, (warning, *made, *map(_made_before, earlier[-3:])), len(earlier))
     in_plan = step.code and all(isinstance(part, str) for part in split_template(code))
     if step.kind != "lookup" and to and not in_plan and (private := _private(job)):
         warning = f"This was not in the plan, and is built from {private}. It will be sent to {to}."

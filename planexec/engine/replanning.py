@@ -133,6 +133,11 @@ def _plan_text(progress: Progress) -> str:
         | ({"instruction": WHOLE_TASK} if step.instruction == progress.run.task else {})
         | {"status": progress.steps[step.id].status}
         | (
+            {"code": found.code}
+            if step.kind in EVIDENCE and (found := progress.results.get(step.id))
+            else {}
+        )
+        | (
             {"written_by": "the analyst"}
             if step.edited or (step.code and step.kind not in EVIDENCE)
             else {}

@@ -43,6 +43,7 @@ def check(state: StepState, runtime: Runtime[StepJob]) -> Update:
         trace=result.trace,
         asked="" if step.guidance else step.instruction,
         facts=facts,
+        redone=bool(plan.recipe and step.id in plan.recipe.drafted),
         notes="\n".join(job.seen.own_notes),
     )
     built_in = [] if known or result.state != "new" else builtin_checks(subject, sandbox, job.stop)

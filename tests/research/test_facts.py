@@ -132,3 +132,11 @@ def test_nothing_found_names_the_words_that_were_looked_for(analyst):
     parameters = {"topic": "submarines", "day": "2026-03-01"}
     analyst.execute([found], inputs={"rules": "rules.md"}, parameters=parameters)
     assert "“submarines 2026”" in analyst.report.text
+
+
+def test_a_quoted_figure_is_not_blamed_for_the_same_figure_in_placed_prose(helped, script):
+    script.replies["facts"] = {"facts": [fact("The hotel limit is 180 euros a night.")]}
+    script.replies |= {"think": "Stay under 180.", "report": "It is 180 euros [1].\n\n{{ advice }}"}
+    advice = drafted("advice", "Advise", ["found"], "think")
+    look_up(helped, "hotel limit", more=[advice], instruction="Find the limit")
+    assert helped.report.document.unverified == ["180"] and script.calls["report"] == 1
