@@ -132,7 +132,11 @@ def load_plan(
             given.sheet,
             given.table,
         ):
-            if "reading" not in plan.inputs[name].model_fields_set:
+            # A recipe keeps apart what holds for one file only, such as the last row.
+            exported = plan.recipe if current and plan.recipe != current.recipe else None
+            kept = exported.inputs.get(name) if exported else None
+            apart = kept and kept.reading == before.reading != Reading()
+            if apart or "reading" not in plan.inputs[name].model_fields_set:
                 given = given.replace(reading=before.reading)
             if before.replaced or not paths:
                 inputs[name] = reread(who, before, given.reading)

@@ -87,24 +87,10 @@ def as_it_stood(who: Person, run_id: str, number: int) -> Past:
 
 def _progress(then: Ledger, events: Sequence[Event]) -> Progress:
     run, progress = then.run, measure(then)
-    run.report_wishes = _wishes(events)
     run.goal = progress.plan.goal if progress.revision else run.goal * bool(run.reply)
     run.error = events[-1].data["error"] if events[-1].kind == "run_failed" else ""
     run.status = _status(progress)
     return progress
-
-
-def _wishes(events: Sequence[Event]) -> list[str]:
-    """What had been asked of the report's wording, which its key covers."""
-    wishes: list[str] = []
-    for kind, data in ((event.kind, event.data) for event in events):
-        if kind == "run_started":
-            wishes = data.get("report_wishes", [])
-        elif kind == "report_change_asked":
-            wishes = [*wishes, data["text"]]
-        elif kind in ("report_made", "report_restored"):
-            wishes = data.get("wishes", [])
-    return wishes
 
 
 def _status(progress: Progress) -> RunStatus:
@@ -142,6 +128,7 @@ def _wound_back(ledger: Ledger, events: Sequence[Event], tracks: Tracks) -> Iter
 
     (run,) = stored(Run, id=run_id)
     run = as_then(run, replay.run, "revision", "report", "paused", "cancelled", "budget", "depth")
+    run["report_wishes"] = replay.run["report_wishes"]
     run |= {"status": "running", "working_since": None, "draft": None, "previous_report": None}
     run["reply"] = run["reply"] if any(event.kind == "replied" for event in events) else None
     revisions = [

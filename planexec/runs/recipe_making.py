@@ -14,7 +14,7 @@ from planexec.plan.chart import parse_chart
 from planexec.plan.edits import REWRITTEN
 from planexec.plan.hashing import digest
 from planexec.plan.lifting import lift_dates
-from planexec.plan.model import UNJUDGED, Input, Plan, Step, mentions
+from planexec.plan.model import UNJUDGED, Input, Plan, Step, Value, mentions
 from planexec.plan.periods import periods_in, unit_of
 from planexec.plan.reading import Reading
 from planexec.plan.recipe import Expected, Recipe
@@ -30,6 +30,7 @@ from planexec.runs.recipe_runs import LAST_TIME
 from planexec.runs.workspace import Person
 from planexec.store.rows import Change, Report
 
+MOST_PICKS = 10
 WHOLE_ROWS = re.compile(r"(?i)distinct|duplicate|dropna|union|except|intersect|\ball\b|iloc|dtype")
 
 
@@ -51,7 +52,8 @@ def make_recipe(who: Person, run_id: str, lasting: bool) -> Plan:
     plan, earlier = progress.plan, progress.plan.recipe or Recipe()
     if skipped := [now.step for now in progress.steps.values() if now.skipped]:
         shown += [step.id for step in skipped if step.code or step.kind == "think"]
-    steps = [_with_code(who, progress, step) for step in plan.steps]
+    steps = [_with_code(progress, step) for step in plan.steps]
+    drafted = [new.id for old, new in zip(plan.steps, steps, strict=True) if new.code != old.code]
     columns = {
         name: pq.read_schema(who.store.artifacts.table(content))
         for name, content in contents_of(progress).items()
@@ -65,7 +67,7 @@ def make_recipe(who: Person, run_id: str, lasting: bool) -> Plan:
     dates = [
         name
         for name, value in made.values.items()
-        if name in earlier.dates or name not in plan.parameters or unit_of(value, name)
+        if name in earlier.dates or name not in plan.parameters or _is_period(name, value)
     ]
     own = bool(plan.report) and digest(plan.report) != earlier.stand_in
     layout = plain_template([(name, plan.by_id[name].label) for name in dict.fromkeys(shown)])
@@ -86,13 +88,16 @@ def make_recipe(who: Person, run_id: str, lasting: bool) -> Plan:
             if not is_library(given)
         },
         dates=dates,
-        decisions=_decisions(progress, {} if lasting else told, about_data, lasting),
+        decisions=_decisions(who, progress, {} if lasting else told, lasting),
+        asked=[] if lasting else [*earlier.asked, *about_data],
+        drafted=[name for name in plan.by_id if name in (*earlier.drafted, *drafted)],
         answers={step.id: step.answers for step in plan.steps if step.answers},
         standing=[
             *earlier.standing,
             *(said for said in asked if said not in about_data),
             *(said for notes in told.values() for said in notes if lasting),
             *(said for notes in earlier.decisions.values() for said in notes if lasting),
+            *(earlier.asked if lasting else ()),
         ],
         wording="" if own else report.template if report.by_model else earlier.wording,
         stand_in="" if own else digest(layout),
@@ -108,20 +113,15 @@ def make_recipe(who: Person, run_id: str, lasting: bool) -> Plan:
     return made.replace(report=_with_references(made, dates) if own else layout)
 
 
-def _with_code(who: Person, progress: Progress, step: Step) -> Step:
+def _with_code(progress: Progress, step: Step) -> Step:
     result = progress.results.get(step.id)
     if step.kind == "think" or not result:
         return step.replace(answers={})
     code = step.code or result.code
-    if step.kind == "chart" and not step.code:
-        spec = parse_chart(code)
-        rows = who.store.artifacts.rows(result.content, result.row_count or 1).to_pylist()
-        labels = {value for row in rows for value in row.values() if isinstance(value, str)}
-        title = spec.title or ""
-        # A title such as "North leads" is prose about the old data.
-        if _about_data(title) or any(mentions(title, label) for label in labels if label):
-            fields = spec.model_dump(mode="json", exclude_defaults=True, exclude={"title"})
-            code = yaml.safe_dump(fields, allow_unicode=True, sort_keys=False)
+    # A title such as "Sales are falling" is prose about the old data.
+    if step.kind == "chart" and not step.code and (spec := parse_chart(code)).title:
+        fields = spec.model_dump(mode="json", exclude_defaults=True, exclude={"title"})
+        code = yaml.safe_dump(fields, allow_unicode=True, sort_keys=False)
     return step.replace(code=code, guidance=(), answers={})
 
 
@@ -129,27 +129,47 @@ def _about_data(words: str) -> bool:
     return bool(re.search(r"\d", words) or periods_in(words))
 
 
+def _is_period(name: str, value: Value) -> bool:
+    named = isinstance(value, str) and not value.isdigit() and unit_of(value, "month")
+    return bool(named or unit_of(value, name) or periods_in(str(value)))
+
+
 def _decisions(
-    progress: Progress, told: Mapping[str, list[str]], asked: list[str], lasting: bool
+    who: Person, progress: Progress, told: Mapping[str, list[str]], lasting: bool
 ) -> dict[str, list[str]]:
     plan = progress.plan
     earlier = plan.recipe.decisions if plan.recipe and not lasting else {}
-    first = next((s.id for s in plan.order if s.needs), plan.order[0].id)
     found = {}
     for step in plan.steps:
-        said = [*told.get(step.id, ()), *(asked if step.id == first else ())]
+        said = told.get(step.id, ())
         lines = [*earlier.get(step.id, ()), *(f"Last time: {words}" for words in said)]
         if step.kind in UNJUDGED and not step.code and plan.by_id.keys() & set(step.needs):
             lines.append("A model wrote this from last time's results.")
+        elif copied := ", ".join(dict.fromkeys(_copied(who, progress, step))):
+            lines.append(f"A model typed these in from last time's results: {copied}.")
         if lines:
             found[step.id] = lines
     return found
 
 
+def _copied(who: Person, progress: Progress, step: Step) -> Iterator[str]:
+    """What an earlier step picked, such as the best region, and a model's code spells out."""
+    if step.code or step.kind not in ("sql", "python") or step.id not in progress.results:
+        return
+    code = progress.results[step.id].code
+    said = " ".join((progress.run.task, step.instruction, *step.guidance))
+    for result in map(progress.results.get, step.needs):
+        if result and result.row_count <= MOST_PICKS:
+            for column in who.store.artifacts.rows(result.content, MOST_PICKS).columns:
+                picks = [value for value in column.to_pylist() if isinstance(value, str)]
+                if all(f"'{pick}'" in code or f'"{pick}"' in code for pick in picks):
+                    yield from (pick for pick in picks if not mentions(said, pick))
+
+
 def _afresh(given: Input) -> Input:
     """Without the row numbers and answers that were about one file."""
     old = given.reading
-    gone = dict.fromkeys(("last_row", "repeats", "long_rows", "unmatched_total"))
+    gone = dict.fromkeys(("last_row", "repeats", "long_rows", "unmatched_total", "effective"))
     header = {"header_row": 0 if old.header_row == 0 else None}
     return given.replace(reading=old.model_copy(update=gone | header))
 
@@ -159,14 +179,15 @@ def _expected(
 ) -> Expected:
     source, given = progress.sources[name], progress.plan.inputs[name]
     files = [sha256 for _, sha256 in source.files]
+    reading = Reading() if _afresh(given) == given else given.reading
     if source.profile.document:
-        return Expected(files=files)
+        return Expected(files=files, reading=reading)
     used = set(_depended_on(plan, name, columns, shown, {}))
     return Expected(
         files=files,
         columns={c.name: c.type for c in source.profile.columns if c.name in used},
         spans={column: span for column, span in spans_of(source.profile).items() if column in used},
-        reading=Reading() if _afresh(given) == given else given.reading,
+        reading=reading,
     )
 
 

@@ -1,7 +1,9 @@
 """Starting a run from a recipe: what carries over to new data, and what is asked again."""
 
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
+from datetime import date
 
 from planexec.errors import Refused
 from planexec.plan.hashing import digest
@@ -27,6 +29,7 @@ LAYOUT = (
     "Follow the layout, length and language of last time's report, given below. It was about other "
     "data: keep none of its claims, and choose each reference afresh from the results.\n"
 )
+FINER_THAN_YEARS = re.compile(r"\d{4}-\d\d|\d\d?$")
 
 Span = tuple[str, str]
 
@@ -36,16 +39,20 @@ class Drift:
     """How the data differs from last time's."""
 
     changed: list[str]
-    """The inputs that have other files."""
+    """The inputs that have other files, and the steps that fetch their data anew."""
     spans: list[tuple[Span, Span] | None]
     """Their dates, then and now; None where that cannot be told."""
+    vague: bool = False
+    """Some changed input's dates tell only its years."""
+    fetched: tuple[Span, Span] | None = None
+    """For what is fetched anew, the day on which the recipe was saved, and today."""
 
     def moved(self, unit: Unit | None) -> bool:
         """Whether the data covers other periods of this size."""
         size = {"year": 4, "quarter": 7, "month": 7}.get(unit or "")
-        return any(
+        return (self.vague and unit != "year") or any(
             not pair or [end[:size] for end in pair[0]] != [end[:size] for end in pair[1]]
-            for pair in self.spans
+            for pair in (*self.spans, *filter(None, [self.fetched]))
         )
 
     @property
@@ -64,6 +71,12 @@ def drift_of(who: Person, plan: Plan) -> Drift:
             drift.spans.extend(
                 [(old, now[c]) if c in now else None for c, old in expected.spans.items()] or [None]
             )
+            if not any(FINER_THAN_YEARS.match(high) for _, high in expected.spans.values()):
+                drift = replace(drift, vague=True)
+    if fetching := [step.id for step in plan.steps if step.kind in ("search", "tool")]:
+        made, today = _recipe(plan).made, date.today().isoformat()
+        fetched = (made, made), (today, today)
+        return replace(drift, changed=drift.changed + fetching, fetched=fetched)
     return drift
 
 
@@ -88,7 +101,7 @@ def open_dates(plan: Plan, drift: Drift) -> dict[str, list[Value]]:
             continue
         unit = unit_of(old, "year month quarter" if "quarter" not in name else "quarter")
         if drift.moved(unit):
-            ends = drift.latest if "excluded" not in name else None
+            ends = (drift.latest or drift.fetched) if "excluded" not in name else None
             guess = shifted(old, unit, ends[0][1], ends[1][1]) if ends and unit else None
             found[name] = list(dict.fromkeys([old] if guess is None else [guess, old]))
     return found
@@ -124,7 +137,8 @@ def start_recipe(
     if allow_model and not has_model(who):
         raise Refused(f"A model was allowed, but {NO_MODEL}")
     recipe = _recipe(plan)
-    plan = _for_new_data(plan, drift_of(who, plan), values or {})
+    left_out = set() if allow_model else _needing_a_model(plan)
+    plan = _for_new_data(plan, drift_of(who, plan), values or {}, left_out)
     wishes = []
     if not allow_model:
         plan = _without_model(plan)
@@ -151,7 +165,7 @@ def _recipe(plan: Plan) -> Recipe:
     return plan.recipe or Recipe()
 
 
-def _for_new_data(saved: Plan, drift: Drift, values: Mapping[str, str]) -> Plan:
+def _for_new_data(saved: Plan, drift: Drift, values: Mapping[str, str], left_out: set[str]) -> Plan:
     from planexec.plan.lifting import periods_left
 
     recipe, plan = _recipe(saved), with_values(saved, values)
@@ -174,10 +188,13 @@ def _for_new_data(saved: Plan, drift: Drift, values: Mapping[str, str]) -> Plan:
             or (reset and (unit != "year" or any(str(old) == period for old in reset)))
         )
 
+    touched = [s.id for s in plan.order if reset or {*drift.changed} & {*plan.upstream(s.id)}]
+    first = next((name for name in touched if name not in left_out), None)
     steps, decisions = [], {}
     for step in plan.steps:
-        differs = bool(reset or set(drift.changed) & set(plan.upstream(step.id)))
+        differs = step.id in touched
         decisions[step.id] = [*recipe.decisions.get(step.id, ())] if differs else []
+        decisions[step.id] += [f"Last time: {said}" for said in recipe.asked if step.id == first]
         if named := stale(periods_left(step)):
             decisions[step.id].append(f"It names a period that is not a parameter: {named}.")
         answers = {} if differs else recipe.answers.get(step.id, {}) | step.answers

@@ -28,7 +28,8 @@ HEADER = """\
 # A planexec recipe. Run it on new data with
 #   planexec run --plan THIS_FILE --input NAME=FILE --yes
 # It holds no input file. It does hold column names, the first and last dates in the data, what
-# people said about the steps, and the figures of the tables in the report, all under `recipe`.
+# people said about the steps, and up to 300 cells of the results, all under `recipe`. Those cells
+# can be rows of the input files, also ones that the report does not show.
 """
 
 
