@@ -67,7 +67,7 @@ def visible(
     if "auditor" in held:
         return true()
     if held.isdisjoint(TAKING_PART):
-        return false()
+        return runs.id.in_(())
     levels = ["view", "edit", *["review"] * ("approver" in held)]
     return (runs.owner == who.name) | runs.id.in_(_shared(who, *levels))
 
