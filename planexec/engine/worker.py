@@ -74,8 +74,8 @@ class Worker:
     def finish(self, run_id: str) -> None:
         """Return when the run can go no further, whichever process drives it."""
         while self._is_due(run_id) and not self._closing.is_set():
-            if not self._drive(run_id):
-                time.sleep(0.05)
+            if self._serving or not self._drive(run_id):
+                time.sleep(0.02)
 
     @property
     def busy(self) -> int:
