@@ -57,6 +57,7 @@ _LIMITS = {
     "Not assessed": "未评估",
     "The model's own knowledge, not evidence": "模型自身的知识，并非证据",
     "Assumed": "假设",
+    "Checked": "已核对",
     "Decided": "已确认",
     "Rows set aside": "未计入的行",
     "Repeats kept": "保留的重复行",

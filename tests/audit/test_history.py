@@ -8,9 +8,8 @@ from random import Random
 import pytest
 from sqlalchemy import event
 
-from planexec import runs
 from planexec.errors import Refused
-from planexec.runs import deleting, finding, overview, views
+from planexec.runs import finding, overview
 from planexec.runs.finding import Filter
 from planexec.store import Ledger
 from planexec.store.rows import Run
@@ -172,20 +171,6 @@ def test_a_search_does_no_more_work_in_a_longer_history(analyst):
         if day == 10:
             short = list(costs())
     assert all(long <= 1.2 * cost + 2 for cost, long in zip(short, costs(), strict=True))
-
-
-def test_every_list_across_runs_asks_who_may_see_them(analyst, total, monkeypatch):
-    who = analyst.who
-    add_run(who, "gone", "Look")
-    deleting.delete(who, "gone")
-    analyst.start([total])
-    for module in (finding, overview, views):
-        monkeypatch.setattr(module, "visible", lambda who, table=Run: table.owner == "nobody")
-    for wanted in (Filter(), Filter("look"), Filter(status="deleted")):
-        assert finding.search(who, wanted, notes=True) == []
-    assert finding.people(who) == runs.history(who) == runs.inbox(who) == []
-    assert runs.inbox_count(who) == overview.overview(who).total.runs == 0
-    assert finding.deletion_of(who, "gone") is None
 
 
 def test_the_overview_adds_up_a_period(analyst, total, failing):

@@ -50,7 +50,8 @@ def test_a_task_goes_from_upload_to_a_report_that_outlasts_a_restart(visit, serv
     edit(page, "totals", "Instruction", "Add up net sales by region, online sales only.")
     expect(button(gate, "Approve and run")).to_be_disabled()
     apply(page)
-    assert not script.asked("code")
+    shows(page, "Drafted code")
+    assert not script.asked("judge")
     button(gate, "Approve and run").click()
 
     shows(gate, "The regions add up to the file")

@@ -1,8 +1,9 @@
 import threading
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 
 import pytest
 
+from planexec import runs
 from planexec.llm import Client, exchange, local
 from planexec.llm.traffic import forget_providers
 from planexec.settings import Settings
@@ -56,6 +57,15 @@ def serve():
 @pytest.fixture
 def settings_with(tmp_path):
     return lambda **outside: Settings(tmp_path, outside, {}).reloaded()
+
+
+@pytest.fixture
+def admin_of():
+    """The person at the machine, on a home with these settings."""
+    with ExitStack() as stack:
+        yield lambda settings: runs.local_person(
+            stack.enter_context(closing(runs.Workspace(settings)))
+        )
 
 
 @pytest.fixture

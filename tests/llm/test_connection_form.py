@@ -6,17 +6,17 @@ from tests.model_server import Reply
 KEY = "sk-only-for-this-test"
 
 
-def page(settings):
+def page(who):
     from planexec.ui.models import connection_form
 
-    connection_form(settings)
+    connection_form(who)
 
 
 @pytest.fixture
-def open_form(settings_with):
+def open_form(settings_with, admin_of):
     def run(**outside):
         return AppTest.from_function(
-            page, args=(settings_with(**outside),), default_timeout=30
+            page, args=(admin_of(settings_with(**outside)),), default_timeout=30
         ).run()
 
     return run

@@ -71,7 +71,7 @@ def test_an_azure_address_from_the_portal_is_understood():
 
 
 def test_nothing_inherited_reaches_an_address_saved_on_the_page(
-    serve, connect, settings_with, monkeypatch
+    serve, connect, settings_with, monkeypatch, admin_of
 ):
     server, elsewhere = serve("ok"), serve("no")
     inherited = {
@@ -84,7 +84,7 @@ def test_nothing_inherited_reaches_an_address_saved_on_the_page(
     }
     for name, value in inherited.items():
         monkeypatch.setenv(name, value)
-    models.save_connection(settings_with(), Connection({"main": Choice("m", server.url)}))
+    models.save_connection(admin_of(settings_with()), Connection({"main": Choice("m", server.url)}))
     assert connect(**inherited).text() == "ok"
     assert KEY not in str(server.headers)
     assert not elsewhere.requests
@@ -105,18 +105,22 @@ def test_a_key_quoted_by_the_provider_is_kept_out_of_errors_and_the_record(serve
     assert "sk-on" not in repr(raised.value) + caller.calls[0].model_dump_json()
 
 
-def test_a_saved_key_lasts_only_as_long_as_its_address(serve, connect, settings_with):
+def test_a_saved_key_lasts_only_as_long_as_its_address(serve, connect, settings_with, admin_of):
     first, second, settings = serve("ok"), serve("ok"), settings_with()
     for choice in (Choice("a", first.url, KEY), Choice("b", first.url), Choice("c", second.url)):
-        models.save_connection(settings, Connection({"main": choice}))
+        models.save_connection(admin_of(settings), Connection({"main": choice}))
         connect().text()
     assert [headers["authorization"] for headers in first.headers] == [f"Bearer {KEY}"] * 2
     assert KEY not in str(second.headers) + str(settings.reloaded().saved)
 
 
-def test_a_saved_key_does_not_follow_an_address_from_the_environment(serve, connect, settings_with):
+def test_a_saved_key_does_not_follow_an_address_from_the_environment(
+    serve, connect, settings_with, admin_of
+):
     first, second = serve("ok"), serve("ok")
-    models.save_connection(settings_with(), Connection({"main": Choice("a", first.url, KEY)}))
+    models.save_connection(
+        admin_of(settings_with()), Connection({"main": Choice("a", first.url, KEY)})
+    )
     connect(second).text()
     assert KEY not in str(second.headers)
 

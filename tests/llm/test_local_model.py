@@ -110,13 +110,15 @@ class Pick(BaseModel):
     region: Literal["North", "South"]
 
 
-def test_one_request_downloads_and_serves_a_model_on_loopback_with_a_key(hub, connect, monkeypatch):
+def test_one_request_downloads_and_serves_a_model_on_loopback_with_a_key(
+    hub, connect, monkeypatch, admin_of
+):
     monkeypatch.setenv("TAVILY_API_KEY", "tvly-secret")
     hub.settings.save({"LLM_BACKUP_MODEL": "b", "LLM_BACKUP_BASE_URL": "https://b.example"})
-    assert models.download_size(hub.settings, SOURCE) == len(hub.content)
+    assert models.download_size(admin_of(hub.settings), SOURCE) == len(hub.content)
     assert not hub.starts
-    models.use_local_model(hub.settings, SOURCE)
-    models.use_local_model(hub.settings, SOURCE)
+    models.use_local_model(admin_of(hub.settings), SOURCE)
+    models.use_local_model(admin_of(hub.settings), SOURCE)
     assert settled().state == "ready"
     assert hub.starts == [0]
 
@@ -161,11 +163,11 @@ def test_the_model_dies_with_a_killed_app(tiny, tmp_path):
     raise AssertionError("The model outlived the app")
 
 
-def test_a_file_that_is_no_model_is_explained_and_not_chosen(settings_with, tmp_path):
+def test_a_file_that_is_no_model_is_explained_and_not_chosen(settings_with, tmp_path, admin_of):
     (tmp_path / "notes.gguf").write_text("Not a model")
-    models.use_local_model(settings_with(), str(tmp_path / "notes.gguf"))
+    models.use_local_model(admin_of(settings_with()), str(tmp_path / "notes.gguf"))
     assert "notes.gguf could not be loaded" in settled().problem
-    assert not models.destinations(settings_with())
+    assert not models.destinations(admin_of(settings_with()))
 
 
 def test_nothing_starts_unless_the_local_model_is_chosen(settings_with):
@@ -204,6 +206,6 @@ def test_a_damaged_or_cancelled_download_is_never_used(hub):
     ],
     ids=["unknown", "outside", "overlong"],
 )
-def test_a_wrong_name_is_refused(hub, source, words):
+def test_a_wrong_name_is_refused(hub, source, words, admin_of):
     with pytest.raises(Refused, match=words):
-        models.download_size(hub.settings, source)
+        models.download_size(admin_of(hub.settings), source)
