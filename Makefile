@@ -18,8 +18,8 @@ lint: .venv/test.ready
 # Needs uv. Run it after changing the dependencies in pyproject.toml.
 PIN := uv pip compile pyproject.toml --universal --python-version 3.11 --no-header --no-annotate -q
 pin:
-	$(PIN) -o requirements.txt
-	$(PIN) --extra dev -c requirements.txt -o requirements-dev.txt
+	$(PIN) --extra dev -o requirements-dev.txt
+	$(PIN) -c requirements-dev.txt -o requirements.txt
 
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("planexec needs Python 3.11 or later. Name one, as in: make run PYTHON=python3.12")'

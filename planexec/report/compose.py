@@ -44,8 +44,10 @@ def compose(
             again[-1],
         ]
     text = model.text("writer", messages, MAX_TOKENS, on_text=on_text).strip()
-    # A marked figure tells the reader more than a blank.
-    return draft if problems and text.count(BLANK) > draft.count(BLANK) else text
+    if problems and BLANK not in draft:
+        # A point that the writer could not fill in is left out. The results follow as they are.
+        text = "".join(line for line in text.splitlines(True) if BLANK not in line).strip()
+    return text
 
 
 def _blanked(draft: str, figures: Sequence[str], cites: bool) -> str:

@@ -74,8 +74,8 @@ def test_a_writer_cannot_round_further_than_the_task_asks_or_leave_a_blank(ann, 
     script.replies["plan"] = {"step": drafted("mean", "Average net_sales")}
     script.replies["code"] = sql("SELECT round(avg(net_sales) / 7, 3) AS mean FROM sales")
     script.replies["report"] = ["It is 6.86.", "It is {{ mean.mean }}.", "It is 9.5.", "It is ???."]
-    for expected in ("It is 6.857.", "It is 9.5"):
+    for opening in ("It is 6.857.", "## Mean"):
         ann.ask("Give the mean to 3 decimal places.")
         ann.answer("approve")
-        assert ann.report.text.startswith(expected)
-    assert ann.report.document.unverified == ["9.5"]
+        assert ann.report.text.startswith(opening) and "6.857" in ann.report.text
+        assert "???" not in ann.report.text and not ann.report.document.unverified
