@@ -6,13 +6,14 @@ from planexec.runs import comparing, finding
 from planexec.ui import labels
 from planexec.ui.comparison import show_comparison
 from planexec.ui.session import me
-from planexec.ui.text import plain
+from planexec.ui.words import relayed, say
 
 RUNS_OFFERED = 100
 
 
 def _name(run_id: str, started: float, goal: str) -> str:
-    return f"{labels.moment(started)} · {labels.shortened(goal or 'Untitled plan', 50)} · {run_id}"
+    goal = goal or say("Untitled plan")
+    return f"{labels.moment(started)} · {labels.shortened(goal, 50)} · {run_id}"
 
 
 def choose(side: str, label: str) -> str | None:
@@ -23,7 +24,7 @@ def choose(side: str, label: str) -> str | None:
             run = runs.view(me(), run_id).run
             names[run_id] = _name(run_id, run.created_at, run.goal or run.task)
         except Refused as refusal:
-            st.error(plain(refusal), icon=":material/error:")
+            st.error(relayed(refusal), icon=":material/error:")
             run_id = None
     st.session_state[key] = run_id
     st.selectbox(
@@ -32,27 +33,27 @@ def choose(side: str, label: str) -> str | None:
         None,
         lambda option: names.get(option, option),
         key=key,
-        placeholder="Choose a run, or paste its id",
+        placeholder=say("Choose a run, or paste its id"),
         accept_new_options=True,
         on_change=lambda: st.query_params.update({side: st.session_state[key] or ""}),
     )
     if run_id:
         with st.container(horizontal=True, vertical_alignment="center"):
             st.page_link(
-                "pages/run.py", label=":primary[Open this run]", query_params={"id": run_id}
+                "pages/run.py", label=say(":primary[Open this run]"), query_params={"id": run_id}
             )
             st.markdown(labels.badge(runs.status_of(run)))
     return run_id
 
 
-st.title("Compare two runs", anchor=False)
+st.title(say("Compare two runs"), anchor=False)
 recent = finding.search(me(), finding.Filter(), RUNS_OFFERED)
 left, right = st.columns(2)
 with left:
-    first = choose("first", "First run")
+    first = choose("first", say("First run"))
 with right:
-    second = choose("second", "Second run")
+    second = choose("second", say("Second run"))
 if first and second:
     show_comparison(comparing.compare(me(), first, second))
 else:
-    st.markdown("Choose two runs to see how their figures, tables, plans and code differ.")
+    st.markdown(say("Choose two runs to see how their figures, tables, plans and code differ."))

@@ -8,6 +8,7 @@ from planexec.ui.exporting import download, show_bundle_check
 from planexec.ui.history_filters import page_number, show_filters, show_pager
 from planexec.ui.session import has_role, me, on_team
 from planexec.ui.text import plain
+from planexec.ui.words import counted, say, told
 
 RUNS_SHOWN = 20
 
@@ -15,16 +16,18 @@ RUNS_SHOWN = 20
 def show_entry(entry: finding.Entry) -> None:
     facts = [plain(entry.owner), labels.moment(entry.created_at)]
     if entry.deletion:
-        title = f":gray[{plain(labels.shortened(finding.deletion_text(entry.deletion), 140))}]"
-        marks = [":gray-badge[:material/delete: Deleted]"]
+        note = told(finding.deletion_text(entry.deletion))
+        title = f":gray[{plain(labels.shortened(note, 140))}]"
+        marks = [say(":gray-badge[:material/delete: Deleted]")]
     else:
-        title = f":primary[**{plain(labels.shortened(entry.goal or 'Untitled plan', 100))}**]"
+        goal = labels.shortened(entry.goal or say("Untitled plan"), 100)
+        title = f":primary[**{plain(goal)}**]"
         waits = entry.status == "waiting" and on_team()
-        marks = [labels.badge(entry.status, "Waiting for a person" * waits)]
-        marks += [":violet-badge[:material/bolt: Not reviewed]"] * entry.unreviewed
-        marks += [":orange-badge[:material/warning: Override]"] * entry.overridden
+        marks = [labels.badge(entry.status, say("Waiting for a person") * waits)]
+        marks += [say(":violet-badge[:material/bolt: Not reviewed]")] * entry.unreviewed
+        marks += [say(":orange-badge[:material/warning: Override]")] * entry.overridden
         facts += [plain(labels.shortened(", ".join(entry.files), 60))] * bool(entry.files)
-        facts.append(labels.counted(entry.tokens, "token"))
+        facts.append(counted(entry.tokens, "token"))
     with st.container(border=True, gap="xxsmall"):
         st.page_link("pages/run.py", label=title, query_params={"id": entry.id})
         st.markdown(f"{' '.join(marks)} :small[:gray[{' · '.join(facts)}]]")
@@ -32,20 +35,22 @@ def show_entry(entry: finding.Entry) -> None:
 
 with st.container(horizontal_alignment="center"), st.container(width=900):
     heading = st.container(horizontal=True, vertical_alignment="center", gap="xsmall")
-    heading.title("History", anchor=False)
+    heading.title(say("History"), anchor=False)
     wanted, page = show_filters(), page_number()
     entries = finding.search(me(), wanted, RUNS_SHOWN + 1, (page - 1) * RUNS_SHOWN, notes=True)
     with heading:
         make = partial(finding.as_csv, me(), wanted)
-        download("Download this list", make, "history.csv", "history-list", disabled=not entries)
-        with st.popover("Check a bundle", icon=":material/verified_user:"):
+        download(
+            say("Download this list"), make, "history.csv", "history-list", disabled=not entries
+        )
+        with st.popover(say("Check a bundle"), icon=":material/verified_user:"):
             show_bundle_check()
     if not entries and wanted == finding.Filter() and page == 1:
-        st.markdown("No runs yet.")
+        st.markdown(say("No runs yet."))
         if has_role("analyst"):
-            st.page_link("pages/new_run.py", label="Start a run", icon=":material/add:")
+            st.page_link("pages/new_run.py", label=say("Start a run"), icon=":material/add:")
     elif not entries:
-        st.markdown("No run matches. Try fewer words, or clear a filter.")
+        st.markdown(say("No run matches. Try fewer words, or clear a filter."))
     with st.container(gap="xsmall", key="runs"):
         for entry in entries[:RUNS_SHOWN]:
             show_entry(entry)

@@ -3,9 +3,10 @@ import streamlit as st
 from planexec.ui.lending import show_lent
 from planexec.ui.library import show_library
 from planexec.ui.session import has_role
+from planexec.ui.words import say
 
 with st.container(horizontal_alignment="center"), st.container(width=900):
-    st.title("Library", anchor=False)
+    st.title(say("Library"), anchor=False)
     if has_role("analyst"):
         show_library()
     show_lent("document")

@@ -11,15 +11,15 @@ from planexec.ui.depth import DEPTHS, REVIEWED
 from planexec.ui.examples import PLAYBOOK, show_plans, show_tasks
 from planexec.ui.models import local_model_offer
 from planexec.ui.session import attempt, has_role, me, show_refusal
-from planexec.ui.text import plain
 from planexec.ui.uploads import forget_uploads, show_uploads
+from planexec.ui.words import named, relayed, say, told
 
 state = st.session_state
 
 
 def start_task(who: runs.Person) -> None:
     if inputs is None:
-        raise Refused("A file above cannot be read. Correct or remove it first.")
+        raise Refused(say("A file above cannot be read. Correct or remove it first."))
     how = state["depth"]
     options = runs.Options(
         state["review"],
@@ -38,42 +38,44 @@ if started := state.pop("started", None):
 access.require(me(), "analyst")
 connected = runs.has_model(me())
 with st.container(horizontal_alignment="center"), st.container(width=900):
-    st.title("What do you want to find out?", anchor=False)
+    st.title(say("What do you want to find out?"), anchor=False)
     with st.container(border=not connected):
         if not connected:
             st.markdown(
-                "**No model is connected yet.** A model plans your tasks. These examples run for "
-                "real without one:"
+                say(
+                    "**No model is connected yet.** A model plans your tasks. These examples "
+                    "run for real without one:"
+                )
             )
             show_plans()
         if not connected and not has_role("admin"):
-            st.markdown("An admin can connect one.")
+            st.markdown(say("An admin can connect one."))
         elif not connected:
             st.page_link(
                 "pages/settings.py",
-                label="Connect OpenAI, GLM, Qwen, DeepSeek, Ollama or another provider",
+                label=say("Connect OpenAI, GLM, Qwen, DeepSeek, Ollama or another provider"),
                 icon=":material/link:",
             )
             local_model_offer(me())
 
     st.text_area(
-        "Task",
+        say("Task"),
         key="task",
         persist_state="session",
-        placeholder="Which region grew most last year, and in which products?",
+        placeholder=say("Which region grew most last year, and in which products?"),
     )
     with st.container():
         inputs = show_uploads()
 
     state.setdefault("strict", runs.strict_by_default(me()))
     reviewed = any(people.policy(me()))
-    ways = (REVIEWED if reviewed else DEPTHS) | {
-        PLAYBOOK + name: f"Playbook: {plan.goal or name}"
+    ways = {way: say(name) for way, name in (REVIEWED if reviewed else DEPTHS).items()} | {
+        PLAYBOOK + name: say("Playbook: {name}", name=told(plan.goal or name))
         for name, plan in tasks.playbooks(me()).items()
     }
     with st.container(horizontal=True, vertical_alignment="bottom"):
         st.selectbox(
-            "How to answer",
+            say("How to answer"),
             ways,
             format_func=ways.__getitem__,
             key="depth",
@@ -81,26 +83,28 @@ with st.container(horizontal_alignment="center"), st.container(width=900):
             persist_state="session",
         )
         st.selectbox(
-            "After approval, ask me about"
+            say("After approval, ask me about")
             if reviewed
-            else "After I approve the plan, ask me about",
+            else say("After I approve the plan, ask me about"),
             get_args(Review),
-            format_func=REVIEW_WORDS.__getitem__,
+            format_func=named(REVIEW_WORDS, told),
             key="review",
             width=260,
             persist_state="session",
         )
-        st.toggle("Strict mode: show the model no values", key="strict", persist_state="session")
+        st.toggle(
+            say("Strict mode: show the model no values"), key="strict", persist_state="session"
+        )
     with st.container(gap="xxsmall"):
-        st.markdown(f":material/visibility: {plain(runs.disclosure(me(), state['strict']))}")
+        st.markdown(f":material/visibility: {relayed(runs.disclosure(me(), state['strict']))}")
         if inputs and connected:
-            with st.expander("See what it will be told about your files", type="compact"):
+            with st.expander(say("See what it will be told about your files"), type="compact"):
                 st.code(
                     runs.as_the_model_sees(me(), inputs, state["strict"]), "text", wrap_lines=True
                 )
     show_refusal("task")
     st.button(
-        "Start" if state["depth"] in ("", "quick", "reply") else "Make a plan",
+        say("Start") if state["depth"] in ("", "quick", "reply") else say("Make a plan"),
         type="primary",
         on_click=attempt,
         args=("task", start_task),

@@ -3,29 +3,36 @@ from datetime import date, timedelta
 import streamlit as st
 
 from planexec.runs.overview import overview
-from planexec.ui.history_filters import EARLIEST
+from planexec.ui.history_filters import EARLIEST, linked
 from planexec.ui.session import me
 from planexec.ui.totals import show_by_day, show_by_owner, show_totals
+from planexec.ui.words import later, named, say
 
-DAYS = {"Last 7 days": 7, "Last 30 days": 30, "Last 90 days": 90, "All time": 0}
-OWN_DATES = "Choose dates"
+DAYS = {
+    later("Last 7 days"): 7,
+    later("Last 30 days"): 30,
+    later("Last 90 days"): 90,
+    later("All time"): 0,
+}
+OWN_DATES = later("Choose dates")
+PERIODS = {period: period for period in (*DAYS, OWN_DATES)}
+USUAL = later("Last 30 days")
 
 with st.container(horizontal_alignment="center"), st.container(width=1000):
-    st.title("Overview", anchor=False)
+    st.title(say("Overview"), anchor=False)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         period = st.segmented_control(
-            "Runs started in",
-            [*DAYS, OWN_DATES],
-            default="Last 30 days",
+            say("Runs started in"),
+            PERIODS,
             required=True,
-            key="period",
-            bind="query-params",
+            format_func=named(PERIODS),
+            **linked("period", lambda given: given if given in PERIODS else USUAL),
         )
         since, until = None, None
         if period == OWN_DATES:
-            since = st.date_input("From", None, EARLIEST, key="since", bind="query-params")
-            until = st.date_input("To", None, EARLIEST, key="until", bind="query-params")
-        elif days := DAYS[period]:
+            since = st.date_input(say("From"), None, EARLIEST, key="since", bind="query-params")
+            until = st.date_input(say("To"), None, EARLIEST, key="until", bind="query-params")
+        elif days := DAYS[period or USUAL]:
             since = date.today() - timedelta(days - 1)
     found = overview(me(), since, until)
     if found.total.runs:
@@ -33,7 +40,7 @@ with st.container(horizontal_alignment="center"), st.container(width=1000):
         dates = {name: str(day) for name, day in (("since", since), ("until", until)) if day}
         st.page_link(
             "pages/history.py",
-            label="See the runs in which a failed check was accepted",
+            label=say("See the runs in which a failed check was accepted"),
             icon=":material/history:",
             query_params=dates | {"override": "true"},
             disabled=not found.total.overrides,
@@ -41,4 +48,4 @@ with st.container(horizontal_alignment="center"), st.container(width=1000):
         show_by_day(found)
         show_by_owner(found)
     else:
-        st.markdown("No run was started in this period. Choose a longer one.")
+        st.markdown(say("No run was started in this period. Choose a longer one."))

@@ -8,14 +8,15 @@ from planexec.store.access_rows import Member
 from planexec.ui import labels
 from planexec.ui.session import attempt, has_role, me, page_of, redraw_when_changed, show_refusal
 from planexec.ui.text import plain
+from planexec.ui.words import relayed, say, told
 
 PEOPLE_SHOWN = CHANGES_SHOWN = 20
 POLL_SECONDS = 3
 MEANINGS = {
-    "analyst": "starts and edits runs",
-    "approver": "reviews the runs assigned to them",
-    "auditor": "reads everything and changes nothing",
-    "admin": "manages settings, keys, tools and roles",
+    "analyst": say("An **analyst** starts and edits runs."),
+    "approver": say("An **approver** reviews the runs assigned to them."),
+    "auditor": say("An **auditor** reads everything and changes nothing."),
+    "admin": say("An **admin** manages settings, keys, tools and roles."),
 }
 
 state = st.session_state
@@ -32,12 +33,12 @@ def switch_rule(name: str) -> None:
 
 def show_member(member: Member) -> None:
     with st.container(border=True, horizontal=True, vertical_alignment="center"):
-        waiting = " :orange-badge[:material/front_hand: No role]" * (not member.roles)
+        waiting = (" " + say(":orange-badge[:material/front_hand: No role]")) * (not member.roles)
         st.markdown(plain(member.name) + waiting, width="stretch")
         for role in access.ROLES:
             state[key := f"role-{member.name}-{role}"] = role in member.roles
             st.checkbox(
-                role.capitalize(),
+                told(role, parts=True).capitalize(),
                 key=key,
                 on_change=switch_role,
                 args=(member.name, role),
@@ -54,14 +55,11 @@ def roster() -> object:
 
 drawn, changes, admin = roster(), people.changes(me()), has_role("admin")
 with st.container(horizontal_alignment="center"), st.container(width=900):
-    st.title("People", anchor=False)
-    st.caption(
-        " ".join(f"An **{role}** {meaning}." for role, meaning in MEANINGS.items())
-        + " People appear here once they have signed in."
-    )
+    st.title(say("People"), anchor=False)
+    st.caption(" ".join((*MEANINGS.values(), say("People appear here once they have signed in."))))
     members = sorted(people.members(me()), key=lambda member: -member.at)
     if len(members) > PEOPLE_SHOWN:
-        words = st.text_input("Find a person", type="search").casefold()
+        words = st.text_input(say("Find a person"), type="search").casefold()
         members = [member for member in members if words in member.name.casefold()]
     show_refusal("people")
     rows = st.container(gap="xsmall")
@@ -69,25 +67,27 @@ with st.container(horizontal_alignment="center"), st.container(width=900):
         with rows:
             show_member(member)
 
-    st.header("Policy", anchor=False)
+    st.header(say("Policy"), anchor=False)
     for name, required in people.policy(me())._asdict().items():
         state[f"rule-{name}"] = required
         st.toggle(
-            f"Require a second person {people.RULES[name]}",
+            say("Require a second person {to_act}", to_act=told(people.RULES[name], parts=True)),
             key=f"rule-{name}",
             on_change=switch_rule,
             args=(name,),
             disabled=not admin,
         )
     st.caption(
-        "The second person is an approver whom the run's owner assigns, and who had no part in "
-        "the plan. With either rule, quick answers are off."
+        say(
+            "The second person is an approver whom the run's owner assigns, and who had no part in "
+            "the plan. With either rule, quick answers are off."
+        )
     )
     show_refusal("policy")
 
-    st.header("Changes", anchor=False)
+    st.header(say("Changes"), anchor=False)
     lines = st.container(gap="xxsmall")
     for change in changes[page_of(len(changes), CHANGES_SHOWN, "changes")]:
         when = labels.moment(change.at)
-        lines.markdown(f":gray[{when}] **{plain(change.actor)}** {plain(change.text)}")
+        lines.markdown(f":gray[{when}] **{plain(change.actor)}** {relayed(change.text)}")
 redraw_when_changed(roster, drawn, POLL_SECONDS)

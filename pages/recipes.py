@@ -13,6 +13,7 @@ from planexec.ui.lending import show_lend, show_lent
 from planexec.ui.recipe_form import show_recipe_form
 from planexec.ui.session import attempt, has_role, me, page_of, show_refusal
 from planexec.ui.text import plain
+from planexec.ui.words import relayed, say
 
 RECIPES_SHOWN = 20
 RUNS_SHOWN = 24
@@ -22,7 +23,7 @@ state = st.session_state
 
 def add(who: runs.Person) -> None:
     if not state["recipe-file"]:
-        raise Refused("Choose a recipe's file first.")
+        raise Refused(say("Choose a recipe's file first."))
     st.query_params["name"] = recipes.save(
         who, state["recipe-name"], state["recipe-file"].getvalue()
     )
@@ -37,50 +38,55 @@ def show_list() -> None:
     saved = recipes.saved(me())
     if not saved:
         st.markdown(
-            "A recipe runs a finished analysis again on new files, with no model. To save one, "
-            "open a finished run and choose **More**, then **Save as a recipe**."
+            say(
+                "A recipe runs a finished analysis again on new files, with no model. To save one, "
+                "open a finished run and choose **More**, then **Save as a recipe**."
+            )
         )
-        st.page_link("pages/history.py", label="Open the history", icon=":material/history:")
+        st.page_link("pages/history.py", label=say("Open the history"), icon=":material/history:")
     rows = st.container(gap="xsmall")
     for recipe in saved[page_of(len(saved), RECIPES_SHOWN, "recipes")]:
         with rows.container(border=True, gap="xxsmall"):
             label = f":primary[**{plain(recipe.name)}**]"
             st.page_link("pages/recipes.py", label=label, query_params={"name": recipe.name})
-            facts = [plain(labels.shortened(recipe.goal, 100)), f"saved {labels.moment(recipe.at)}"]
+            facts = [
+                plain(labels.shortened(recipe.goal, 100)),
+                say("saved {when}", when=labels.moment(recipe.at)),
+            ]
             st.caption(" · ".join(facts[recipe.goal in ("", recipe.name) :]))
-    with st.expander("Add a recipe from a file", icon=":material/upload:"):
+    with st.expander(say("Add a recipe from a file"), icon=":material/upload:"):
         with st.form("add-recipe", border=False):
-            st.file_uploader("A recipe or plan file", ["yaml", "yml"], key="recipe-file")
+            st.file_uploader(say("A recipe or plan file"), ["yaml", "yml"], key="recipe-file")
             st.text_input(
-                "Name", key="recipe-name", placeholder="Its goal, if you leave this empty"
+                say("Name"), key="recipe-name", placeholder=say("Its goal, if you leave this empty")
             )
-            st.form_submit_button("Add", on_click=attempt, args=("recipes", add))
+            st.form_submit_button(say("Add"), on_click=attempt, args=("recipes", add))
         show_refusal("recipes")
 
 
 def show_recipe(recipe: SavedRecipe) -> None:
     plan = parse_plan(recipe.text)
-    st.page_link("pages/recipes.py", label="All recipes", icon=":material/arrow_back:")
+    st.page_link("pages/recipes.py", label=say("All recipes"), icon=":material/arrow_back:")
     with st.container(horizontal=True, vertical_alignment="center"):
         st.header(plain(recipe.name), anchor=False)
         file_name = re.sub(r"\W+", "-", recipe.name).strip("-") or "recipe"
         download(
-            "Download",
+            say("Download"),
             recipe.text.encode,
             f"{file_name}.yaml",
             "download-recipe",
             icon=":material/download:",
-            help="It holds column names and last time's figures, but no input file.",
+            help=say("It holds column names and last time's figures, but no input file."),
         )
         show_lend("recipe", recipe.name)
-        with st.popover("Delete", icon=":material/delete:"):
-            st.markdown("Delete this recipe? Its runs are kept.")
-            st.button("Yes, delete", on_click=attempt, args=("recipes", delete, recipe.name))
+        with st.popover(say("Delete"), icon=":material/delete:"):
+            st.markdown(say("Delete this recipe? Its runs are kept."))
+            st.button(say("Yes, delete"), on_click=attempt, args=("recipes", delete, recipe.name))
     steps = labels.shortened(" → ".join(step.label for step in plan.steps), 300)
-    st.caption(f"Saved {labels.moment(recipe.at)} · {plain(steps)}")
+    st.caption(say("Saved {when} · {steps}", when=labels.moment(recipe.at), steps=plain(steps)))
     show_recipe_form(plan, f"run-{recipe.origin}-{recipe.at}")
     if past := recipes.past_runs(me(), recipe, RUNS_SHOWN):
-        st.subheader("Past runs", anchor=False)
+        st.subheader(say("Past runs"), anchor=False)
     for run in past:
         with st.container(horizontal=True, vertical_alignment="center"):
             label = f":primary[{labels.moment(run.created_at)}]"
@@ -93,11 +99,11 @@ with st.container(horizontal_alignment="center"), st.container(width=900):
         chosen = recipes.find(me(), name) if (name := st.query_params.get("name")) else None
     except Refused as refusal:
         chosen = None
-        st.error(plain(refusal), icon=":material/error:")
+        st.error(relayed(refusal), icon=":material/error:")
     if chosen:
         show_recipe(chosen)
     else:
-        st.title("Recipes", anchor=False)
+        st.title(say("Recipes"), anchor=False)
         if has_role("analyst"):
             show_list()
         show_lent("recipe")

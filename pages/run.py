@@ -18,6 +18,7 @@ from planexec.ui.run_header import show_change_box, show_header
 from planexec.ui.run_panel import show_panel
 from planexec.ui.session import me, redraw_when_changed
 from planexec.ui.text import plain
+from planexec.ui.words import relayed, say
 
 RUNNING_SECONDS = 0.25
 RESTING_SECONDS = 1
@@ -31,8 +32,8 @@ except Refused as refusal:
     if note := deletion_of(me(), run_id):
         show_deletion(note)
         st.stop()
-    st.error(plain(refusal), icon=":material/error:")
-    st.page_link("pages/history.py", label="Open the history", icon=":material/history:")
+    st.error(relayed(refusal), icon=":material/error:")
+    st.page_link("pages/history.py", label=say("Open the history"), icon=":material/history:")
     st.stop()
 if at := st.query_params.get("at"):
     show_past(run_id, at)
@@ -51,7 +52,7 @@ with left:
         show_plan(progress, focus)
         show_change_box(view, focus)
     else:
-        st.subheader("Your task", anchor=False)
+        st.subheader(say("Your task"), anchor=False)
         st.container(border=True).markdown(plain(view.run.task))
 with right:
     show_depth(view, focus.may_change)
@@ -68,15 +69,17 @@ with right:
                 show_lineage(progress, focus, figure)
         elif progress.replied:
             show_report(progress, focus)
-            if st.toggle("Show the record"):
+            if st.toggle(say("Show the record")):
                 show_record(progress)
         elif view.status == "running":
             st.info(
-                "The model is making a plan. You can close this tab; it will wait in the inbox.",
+                say(
+                    "The model is making a plan. You can close this tab; it will wait in the inbox."
+                ),
                 icon=":material/progress_activity:",
             )
         else:
-            st.subheader("Record", anchor=False)
+            st.subheader(say("Record"), anchor=False)
             show_record(progress)
     show_follow_up(view)
 reveal(*focus.revealed)

@@ -6,20 +6,22 @@ from planexec.ui.connections import show_connections
 from planexec.ui.models import connection_form
 from planexec.ui.session import me
 from planexec.ui.text import plain
+from planexec.ui.words import relayed, say, told
 
 with st.container(horizontal_alignment="center"), st.container(width=900):
-    st.title("Settings", anchor=False)
+    st.title(say("Settings"), anchor=False)
     connection_form(me())
     show_connections()
 
-    st.header("New runs", anchor=False)
+    st.header(say("New runs"), anchor=False)
     with st.form("defaults"):
-        st.caption("A run that reaches a budget stops and asks whether to extend it.")
+        st.caption(say("A run that reaches a budget stops and asks whether to extend it."))
         with st.container(horizontal=True):
             budget = {
                 name: st.number_input(
-                    default.label,
+                    told(default.label),
                     0.0,
+                    key=f"budget-{name}-{default.value}",
                     value=default.value,
                     step=1.0,
                     format="%g",
@@ -29,17 +31,17 @@ with st.container(horizontal_alignment="center"), st.container(width=900):
                 for name, default in defaults.budget(me()).items()
             }
         strict = st.toggle(
-            "Start in strict mode: show the model no values", runs.strict_by_default(me())
+            say("Start in strict mode: show the model no values"), runs.strict_by_default(me())
         )
-        if st.form_submit_button("Save these"):
+        if st.form_submit_button(say("Save these")):
             defaults.save(me(), budget, strict)
-            st.success("Saved.")
+            st.success(say("Saved."))
 
-    st.header("This computer", anchor=False)
+    st.header(say("This computer"), anchor=False)
     confined, how = defaults.confinement(me())
-    (st.success if confined else st.warning)(plain(how), icon=":material/shield:")
+    (st.success if confined else st.warning)(relayed(how), icon=":material/shield:")
     if (store := me().store).shared:
         files = plain(store.artifacts.address)
-        st.markdown(f"Runs are kept in the team's database, and files in {files}.")
+        st.markdown(say("Runs are kept in the team's database, and files in {place}.", place=files))
     else:
-        st.markdown(f"Runs and files are kept in {plain(store.home)}.")
+        st.markdown(say("Runs and files are kept in {place}.", place=plain(store.home)))

@@ -6,6 +6,7 @@ import streamlit as st
 
 from planexec.errors import Refused
 from planexec.plan.chart import chart_problem, parse_chart, vega_lite
+from planexec.ui.words import say, told
 
 
 def show_chart(code: str, rows: list[dict[str, Any]], key: str) -> None:
@@ -16,6 +17,6 @@ def show_chart(code: str, rows: list[dict[str, Any]], key: str) -> None:
             raise Refused(problem)
     except Refused as error:
         # The message quotes column names, which must not be read as Markdown.
-        st.text(f"This chart cannot be drawn. {error}")
+        st.text(say("This chart cannot be drawn. {why}", why=told(error)))
         return
     st.vega_lite_chart(spec=vega_lite(spec, rows), width="stretch", key=key)

@@ -6,16 +6,18 @@ from planexec.runs import comparing
 from planexec.runs.comparing import Comparison, TablePair
 from planexec.ui.differences import show_differences
 from planexec.ui.document import show_document
+from planexec.ui.retelling import limit_line
 from planexec.ui.reusing import show_figures
 from planexec.ui.session import me, page_of
 from planexec.ui.text import plain
+from planexec.ui.words import later, relayed, say
 
 TABLES_SHOWN = 20
 STATES = {
-    "same": "the same",
-    "different": "**differs**",
-    "only_first": "only in the first",
-    "only_second": "only in the second",
+    "same": later("the same"),
+    "different": later("**differs**"),
+    "only_first": later("only in the first"),
+    "only_second": later("only in the second"),
 }
 
 
@@ -23,9 +25,13 @@ def show_comparison(found: Comparison) -> None:
     differing = sum(table.state != "same" for table in found.tables)
     figures, tables, plan = st.tabs(
         [
-            "Figures and reports",
-            f"Tables ({differing:,} of {len(found.tables):,} differ)",
-            f"Plan and code ({len(found.plan) + len(found.code):,})",
+            say("Figures and reports"),
+            say(
+                "Tables ({differing:,} of {count:,} differ)",
+                differing=differing,
+                count=len(found.tables),
+            ),
+            say("Plan and code ({count:,})", count=len(found.plan) + len(found.code)),
         ]
     )
     with figures:
@@ -35,39 +41,46 @@ def show_comparison(found: Comparison) -> None:
         for pair in pairs[page_of(len(pairs), TABLES_SHOWN, "pairs")]:
             _table(pair)
         if not pairs:
-            st.markdown("Neither run has a table yet.")
+            st.markdown(say("Neither run has a table yet."))
     with plan:
         if found.plan or found.code:
-            st.caption("A line after − is the first run's, and a line after + the second's.")
+            st.caption(say("A line after − is the first run's, and a line after + the second's."))
         else:
-            st.markdown("The plans and their code are the same.")
+            st.markdown(say("The plans and their code are the same."))
         show_differences(found.plan)
         if found.code:
-            st.subheader("Code that a model wrote", anchor=False)
+            st.subheader(say("Code that a model wrote"), anchor=False)
             show_differences(found.code)
 
 
 def _reports(found: Comparison) -> None:
     if found.figures:
         show_figures(
-            ("Figure", "First", "Second"), ((m.label, m.old, m.new) for m in found.figures)
+            (say("Figure"), say("First"), say("Second")),
+            ((m.label, m.old, m.new) for m in found.figures),
         )
     elif found.figures is not None:
-        st.markdown("No figure differs.")
-    sides = zip(st.columns(2, border=True), ("First", "Second"), found.reports, strict=True)
+        st.markdown(say("No figure differs."))
+    sides = zip(
+        st.columns(2, border=True), (later("First"), later("Second")), found.reports, strict=True
+    )
     for column, side, report in sides:
         with column:
-            st.caption(side)
+            st.caption(say(side))
             if not report:
-                st.markdown("This run has no report.")
+                st.markdown(say("This run has no report."))
                 continue
             show_document(report.document, f"compare-{side}")
             for limit in report.limits:
-                st.caption(f"**{plain(limit.heading)}:** {plain(limit.text)}")
+                st.caption(limit_line(limit))
 
 
 def _table(pair: TablePair) -> None:
-    label = f"{'Input' if pair.is_input else 'Step'} {plain(pair.title)}: {STATES[pair.state]}"
+    label = say(
+        "Input {name}: {state}" if pair.is_input else "Step {name}: {state}",
+        name=plain(pair.title),
+        state=say(STATES[pair.state]),
+    )
     if pair.state != "different":
         st.markdown(label)
         return
@@ -76,16 +89,22 @@ def _table(pair: TablePair) -> None:
         return
     with card:
         changes = comparing.changes_in(me(), pair)
-        st.markdown(plain(changes.summary))
-        paired = f" Rows are paired by {', '.join(changes.keys)}." * bool(changes.keys)
-        st.caption(plain(f"Rows: {changes.old_rows:,} and {changes.new_rows:,}.{paired}"))
-        heads = {"row": "Row", "column": "Column", "old": "First", "new": "Second"}
+        st.markdown(relayed(changes.summary))
+        sizes = say("Rows: {old:,} and {new:,}.", old=changes.old_rows, new=changes.new_rows)
+        paired = say("Rows are paired by {keys}.", keys=", ".join(changes.keys))
+        st.caption(plain(f"{sizes} {paired}" if changes.keys else sizes))
+        heads = {
+            "row": say("Row"),
+            "column": say("Column"),
+            "old": say("First"),
+            "new": say("Second"),
+        }
         for title, rows, count in (
-            ("Changed cells", changes.cells, sum(changes.by_column.values())),
-            ("Rows only in the first", changes.gone, changes.gone_count),
-            ("Rows only in the second", changes.added, changes.added_count),
+            (say("Changed cells"), changes.cells, sum(changes.by_column.values())),
+            (say("Rows only in the first"), changes.gone, changes.gone_count),
+            (say("Rows only in the second"), changes.added, changes.added_count),
         ):
             if rows:
-                part = f" ({len(rows):,} of {count:,})" * (count > len(rows))
-                st.markdown(f"**{title}**{part}")
+                part = say(" ({shown:,} of {count:,})", shown=len(rows), count=count)
+                st.markdown(f"**{title}**{part * (count > len(rows))}")
                 st.dataframe(rows, column_config=heads if rows is changes.cells else None)

@@ -14,20 +14,21 @@ from planexec.sources.web import ALLOW, SEARCH
 from planexec.ui.models import KEY_HINTS
 from planexec.ui.session import attempt, me, show_refusal
 from planexec.ui.text import plain
+from planexec.ui.words import later, named, relayed, say
 
 CHOICES = {
-    "": "Tavily if there is a key, otherwise DuckDuckGo",
-    "tavily": "Tavily",
-    "duckduckgo": "DuckDuckGo",
-    "off": "Do not search the web",
+    "": later("Tavily if there is a key, otherwise DuckDuckGo"),
+    "tavily": later("Tavily"),
+    "duckduckgo": later("DuckDuckGo"),
+    "off": later("Do not search the web"),
 }
 
 
 def show_connections() -> None:
     now = connections.current(me())
-    st.subheader("Web search")
+    st.subheader(say("Web search"))
     _search(now)
-    st.subheader("Tools")
+    st.subheader(say("Tools"))
     _tools(now)
 
 
@@ -43,55 +44,67 @@ def _save(form: str, action: Callable[..., None], *fields: str, first: Any = ())
         # New widget keys empty the fields that held secrets, and show what was stored.
         saves = f"connections-saves-{form}"
         st.session_state[saves] = st.session_state.get(saves, 0) + 1
-        st.toast("Saved.")
+        st.toast(say("Saved."))
 
 
 def _overrides(names: list[str]) -> None:
     if names:
-        st.caption(f"The environment or .env overrides this page for {plain(', '.join(names))}.")
+        st.caption(
+            say(
+                "The environment or .env overrides this page for {names}.",
+                names=plain(", ".join(names)),
+            )
+        )
 
 
 def _search(now: Connections) -> None:
     if now.provider:
-        st.markdown(f"Queries are sent to **{now.provider}**, and the pages found are read.")
+        st.markdown(
+            say(
+                "Queries are sent to **{engine}**, and the pages found are read.",
+                engine=now.provider,
+            )
+        )
     else:
-        st.markdown("Web search is off, so no plan can search the web.")
+        st.markdown(say("Web search is off, so no plan can search the web."))
     with st.form("connections-search"):
         left, right = st.columns(2)
         left.selectbox(
-            "Search engine",
+            say("Search engine"),
             CHOICES,
             list(CHOICES).index(now.choice),
-            CHOICES.__getitem__,
+            named(CHOICES),
             key=_key("search-choice"),
             disabled=SEARCH in now.fixed,
         )
         right.text_input(
-            "Tavily key",
+            say("Tavily key"),
             type="password",
-            placeholder=KEY_HINTS[now.key_source],
+            placeholder=say(KEY_HINTS[now.key_source]),
             autocomplete="off",
             key=_key("search-key"),
             disabled=now.key_source == "environment",
         )
         st.text_input(
-            "Allowed private hosts",
+            say("Allowed private hosts"),
             now.allowed_hosts,
             placeholder="wiki.example.com:443, 10.0.0.5:8080",
             key=_key("search-hosts"),
             disabled=ALLOW in now.fixed,
         )
-        st.caption("Pages on this computer or a private network are read only from these hosts.")
+        st.caption(
+            say("Pages on this computer or a private network are read only from these hosts.")
+        )
         _overrides([name for name in now.fixed if name not in (TOOLS, MCP)])
         with st.container(horizontal=True):
             st.form_submit_button(
-                "Save search settings",
+                say("Save search settings"),
                 on_click=_save,
                 args=("search", connections.save_search, "choice", "key", "hosts"),
             )
             if now.key_source == "saved":
                 st.form_submit_button(
-                    "Forget the Tavily key",
+                    say("Forget the Tavily key"),
                     type="tertiary",
                     on_click=_save,
                     args=("search", connections.forget_key),
@@ -101,51 +114,56 @@ def _search(now: Connections) -> None:
 
 def _tools(now: Connections) -> None:
     with st.container():
-        with st.spinner("Loading the tools…"):
+        with st.spinner(say("Loading the tools…")):
             tools, problems = connections.tools(me())
         for problem in problems:
-            st.warning(plain(problem), icon=":material/warning:")
+            st.warning(relayed(problem), icon=":material/warning:")
         for tool in tools:
             _tool(tool)
         if tools or problems:
             st.button(
-                "Load the tools again", on_click=attempt, args=("files", connections.reload_tools)
+                say("Load the tools again"),
+                on_click=attempt,
+                args=("files", connections.reload_tools),
             )
         else:
-            st.markdown("There are no tools yet. Add Python functions or an MCP server below.")
+            st.markdown(say("There are no tools yet. Add Python functions or an MCP server below."))
     st.caption(
-        "Tools run on this computer, with the rights of planexec. Add only those that you trust."
+        say(
+            "Tools run on this computer, with the rights of planexec. "
+            "Add only those that you trust."
+        )
     )
-    with st.expander("Python functions"):
+    with st.expander(say("Python functions")):
         _files(now)
-    with st.expander("MCP servers"):
+    with st.expander(say("MCP servers")):
         _servers(now, tools)
 
 
 def _tool(tool: Tool) -> None:
     with st.container(border=True, gap=None):
         rule = (
-            ":orange-badge[:material/front_hand: Each call needs approval]"
+            say(":orange-badge[:material/front_hand: Each call needs approval]")
             if tool.changes
-            else ":gray-badge[:material/visibility: Only reads]"
+            else say(":gray-badge[:material/visibility: Only reads]")
         )
         st.markdown(f"**{plain(tool.name)}** &nbsp; {rule}")
         summary = " ".join(tool.description.partition("\n\n")[0].split())
-        st.caption(plain(summary or "It has no description."))
+        st.caption(plain(summary or say("It has no description.")))
 
 
 def _files(now: Connections) -> None:
     with st.form("connections-files", border=False):
         st.text_area(
-            "Python files or modules, one a line",
+            say("Python files or modules, one a line"),
             "\n".join(now.tool_files),
             key=_key("files-names"),
             disabled=TOOLS in now.fixed,
         )
-        st.caption("Each public function with typed parameters becomes a tool.")
+        st.caption(say("Each public function with typed parameters becomes a tool."))
         _overrides([TOOLS] if TOOLS in now.fixed else [])
         st.form_submit_button(
-            "Save the files",
+            say("Save the files"),
             disabled=TOOLS in now.fixed,
             on_click=_save,
             args=("files", connections.save_tool_files, "names"),
@@ -155,7 +173,7 @@ def _files(now: Connections) -> None:
 
 def _servers(now: Connections, tools: list[Tool]) -> None:
     if MCP in now.fixed:
-        st.markdown(plain(", ".join(now.servers) or "There are no servers."))
+        st.markdown(plain(", ".join(now.servers) or say("There are no servers.")))
         _overrides([MCP])
         return
     with st.container():
@@ -164,12 +182,14 @@ def _servers(now: Connections, tools: list[Tool]) -> None:
     show_refusal("servers")
     with st.form("connections-add", border=False):
         st.text_area(
-            "To add a server, paste the “mcpServers” settings from its instructions",
+            say("To add a server, paste the “mcpServers” settings from its instructions"),
             key=_key("add-pasted"),
         )
-        st.caption("They may hold keys, so they are not shown again. Paste anew to change them.")
+        st.caption(
+            say("They may hold keys, so they are not shown again. Paste anew to change them.")
+        )
         st.form_submit_button(
-            "Add the server", on_click=_save, args=("add", connections.add_servers, "pasted")
+            say("Add the server"), on_click=_save, args=("add", connections.add_servers, "pasted")
         )
     show_refusal("add")
 
@@ -182,7 +202,7 @@ def _server(name: str, tools: list[Tool]) -> None:
             # The key follows what is stored, so a list from before a change is never saved back.
             field = f"{name}-{hash(tuple(reading))}"
             st.multiselect(
-                "Tools that only read, and may be called without asking each time",
+                say("Tools that only read, and may be called without asking each time"),
                 [tool.name for tool in tools],
                 reading,
                 key=_key(f"servers-{field}"),
@@ -191,7 +211,7 @@ def _server(name: str, tools: list[Tool]) -> None:
                 kwargs={"first": (name,)},
             )
         st.button(
-            "Remove this server",
+            say("Remove this server"),
             key=f"connections-remove-{name}",
             on_click=attempt,
             args=("servers", connections.remove_server, name),

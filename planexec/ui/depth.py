@@ -7,22 +7,27 @@ from planexec.plan.model import Depth
 from planexec.runs import people, tasks
 from planexec.ui.layout import slot
 from planexec.ui.session import attempt, has_role, me, show_refusal
+from planexec.ui.words import later, say
 
 DEPTHS: dict[str, str] = {
-    "": "Let planexec choose",
-    "plan": "A plan that I review",
-    "quick": "A quick answer, not reviewed",
-    "reply": "A direct reply, without my files",
+    "": later("Let planexec choose"),
+    "plan": later("A plan that I review"),
+    "quick": later("A quick answer, not reviewed"),
+    "reply": later("A direct reply, without my files"),
 }
-REVIEWED = {"": "A plan, as the team's policy requires", "reply": DEPTHS["reply"]}
+REVIEWED = {"": later("A plan, as the team's policy requires"), "reply": DEPTHS["reply"]}
 OVERRIDES: dict[str, tuple[str, Depth, str]] = {
-    "reply": ("A direct reply: no file was read, and nothing ran.", "plan", "Make a plan instead"),
-    "quick": (
-        "A quick answer: read-only, and nobody reviewed a plan.",
+    "reply": (
+        later("A direct reply: no file was read, and nothing ran."),
         "plan",
-        "Make a plan to review",
+        later("Make a plan instead"),
     ),
-    "plan": ("This task was given a plan to review.", "quick", "Just answer quickly"),
+    "quick": (
+        later("A quick answer: read-only, and nobody reviewed a plan."),
+        "plan",
+        later("Make a plan to review"),
+    ),
+    "plan": (later("This task was given a plan to review."), "quick", later("Just answer quickly")),
 }
 
 
@@ -40,9 +45,9 @@ def show_depth(view: runs.RunView, may_change: bool) -> None:
             with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
                 # A report that was not reviewed says so itself.
                 if run.depth == "plan" or not (progress.reported or progress.replied):
-                    st.caption(words, width="content")
+                    st.caption(say(words), width="content")
                 st.button(
-                    label, on_click=attempt, args=("depth", _redo, run.id, other), size="small"
+                    say(label), on_click=attempt, args=("depth", _redo, run.id, other), size="small"
                 )
         show_refusal("depth")
 
@@ -61,11 +66,11 @@ def show_follow_up(view: runs.RunView) -> None:
                 st.container(horizontal=True, vertical_alignment="bottom", wrap=False),
             ):
                 st.text_input(
-                    "Ask a follow-up question",
+                    say("Ask a follow-up question"),
                     key=key,
-                    placeholder="It starts from this run's results and facts",
+                    placeholder=say("It starts from this run's results and facts"),
                 )
-                st.form_submit_button("Ask", on_click=attempt, args=(key, ask))
+                st.form_submit_button(say("Ask"), on_click=attempt, args=(key, ask))
             show_refusal(key)
 
 

@@ -6,17 +6,17 @@ import streamlit as st
 
 from planexec import runs
 from planexec.plan.diff import Difference
-from planexec.ui.text import plain
+from planexec.ui.words import relayed
 
 
 def show_differences(differences: Sequence[Difference]) -> None:
     for difference in differences:
         with st.container(gap="xxsmall"):
-            st.caption(plain(difference.heading))
+            st.caption(relayed(difference.heading))
             st.code(difference.lines, "diff", wrap_lines=True)
 
 
 def show_preview(preview: runs.Preview) -> None:
     show_differences(preview.differences)
     if preview.sentences:
-        st.info("  \n".join(map(plain, preview.sentences)), icon=":material/replay:")
+        st.info("  \n".join(map(relayed, preview.sentences)), icon=":material/replay:")

@@ -3,6 +3,9 @@
 const STYLE_TAGS = { strong: "strong", em: "em", s: "s", code: "code" };
 const ARROWS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
 
+// In the language of the page, which is the same for every report on it.
+let words;
+
 function element(tag, attributes, ...children) {
   const node = document.createElement(tag);
   for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, value);
@@ -17,7 +20,7 @@ function drawSpan(span, figures) {
   if (span.broken) {
     node = element("span", { class: "broken" }, node);
   } else if (figure?.unverified) {
-    const tag = element("small", {}, "unverified");
+    const tag = element("small", {}, words.unverified);
     node = element("mark", { title: figure.hint }, element("span", {}, node), "\u00a0", tag);
   } else if (figure) {
     const attributes = { role: "button", tabindex: 0, title: figure.hint, "data-id": id };
@@ -75,7 +78,7 @@ function drawBlock(block, figures, nested = false) {
       if (nested) return "";
       const table = drawTable(block, figures);
       const open = table.querySelector("mark") ? { open: "" } : {};
-      return element("details", open, element("summary", {}, "Data in this chart"), table);
+      return element("details", open, element("summary", {}, words.chartData), table);
     }
     default:
       return element("p", {}, ...spans);
@@ -103,7 +106,8 @@ export default function ({ data, parentElement, setTriggerValue }) {
   const article = parentElement.querySelector("article");
   // Redrawing an unchanged report would lose the focus, the scroll position and open folds.
   if (article.drawn !== data.content) {
-    const { blocks, figures } = JSON.parse(data.content);
+    const { blocks, figures, words: given } = JSON.parse(data.content);
+    words = given;
     article.replaceChildren(...blocks.map((block) => drawBlock(block, figures)));
     article.drawn = data.content;
   }

@@ -13,6 +13,7 @@ from planexec.plan.document import Block, Citation, Document, Figure, walk
 from planexec.report.appendix import claim_blocks, source_blocks
 from planexec.report.facts import one_line, where
 from planexec.ui.chart import show_chart
+from planexec.ui.words import say, told
 
 _ASSETS = files("planexec.ui")
 _draw = st.components.v2.component(
@@ -53,6 +54,11 @@ def show_document(document: Document, key: str) -> Figure | None:
     return figures.get(st.session_state.get(selection, ""))
 
 
+def figure_note(figure: Figure) -> str:
+    """Any other note is a quotation."""
+    return told(figure.note) if figure.source == "unverified" else figure.note
+
+
 def _as_figure(citation: Citation, document: Document) -> Figure:
     return Figure(
         id=f"citation/{citation.number}",
@@ -87,10 +93,11 @@ def _content(blocks: list[Block], figures: dict[str, Figure]) -> str:
     notes: dict[str, Any] = {
         figure.id: {
             "unverified": figure.source == "unverified",
-            "hint": figure.note or f"{figure.label} = {figure.value[:200]}",
+            "hint": figure_note(figure) or f"{figure.label} = {figure.value[:200]}",
         }
         for figure_id in (*(name for block in blocks for name in block.figure_ids()), *cited)
         for figure in [figures[figure_id]]
     }
     shown = [block.model_dump(exclude={"data", "spec"}, exclude_defaults=True) for block in blocks]
-    return json.dumps({"blocks": shown, "figures": notes}, ensure_ascii=False)
+    words = {"unverified": say("unverified"), "chartData": say("Data in this chart")}
+    return json.dumps({"blocks": shown, "figures": notes, "words": words}, ensure_ascii=False)

@@ -17,6 +17,7 @@ from planexec.ui import labels
 from planexec.ui.document import show_document
 from planexec.ui.session import attempt, me, page_of, show_refusal
 from planexec.ui.text import plain
+from planexec.ui.words import say
 
 DRAFTS_SHOWN = 10
 
@@ -35,15 +36,16 @@ def show_earlier_draft(run_id: str, draft: Draft, may_change: bool) -> Figure | 
         restore_draft(who, run_id, draft.number)
         _view(run_id, None)
 
-    stale = " It is of an earlier plan or of other results." * (not draft.restorable)
+    stale = "" if draft.restorable else " " + say("It is of an earlier plan or of other results.")
     st.info(
-        f"This is draft {draft.number}, not the current report.{stale}", icon=":material/history:"
+        say("This is draft {number}, not the current report.", number=draft.number) + stale,
+        icon=":material/history:",
     )
     with st.container(horizontal=True):
         if draft.restorable and may_change:
             args = (f"restore-{run_id}", go_back)
-            st.button("Go back to this draft", type="primary", on_click=attempt, args=args)
-        st.button("Show the current report", on_click=_view, args=(run_id, None))
+            st.button(say("Go back to this draft"), type="primary", on_click=attempt, args=args)
+        st.button(say("Show the current report"), on_click=_view, args=(run_id, None))
     show_refusal(f"restore-{run_id}")
     figure = show_document(draft_document(me(), run_id, draft.number), f"report-{run_id}")
     # The way back leads through today's results.
@@ -62,13 +64,13 @@ def show_revise_box(run_id: str) -> None:
         st.container(horizontal=True, vertical_alignment="bottom", wrap=False),
     ):
         st.text_input(
-            "Revise the wording",
+            say("Revise the wording"),
             key=key,
             max_chars=MAX_WISH_LENGTH,
-            placeholder="Make it shorter, and lead with the risks",
-            help="Only the report is written again. No step runs, and this draft is kept.",
+            placeholder=say("Make it shorter, and lead with the risks"),
+            help=say("Only the report is written again. No step runs, and this draft is kept."),
         )
-        st.form_submit_button("Revise", on_click=attempt, args=(key, ask))
+        st.form_submit_button(say("Revise"), on_click=attempt, args=(key, ask))
     show_refusal(key)
 
 
@@ -77,18 +79,24 @@ def show_drafts(run_id: str, drafts: Sequence[Draft]) -> None:
     if all(draft.current for draft in drafts):
         return
     viewed = viewed_draft(run_id, drafts)
-    with st.expander(f"Drafts ({len(drafts)})", icon=":material/history:"):
+    with st.expander(say("Drafts ({count})", count=len(drafts)), icon=":material/history:"):
         for draft in drafts[::-1][page_of(len(drafts), DRAFTS_SHOWN, f"drafts-{run_id}")]:
-            asked = "  \n".join(f"{plain(r.by)} asked: {plain(r.words)}" for r in draft.requests)
-            origin = asked or f"Made from revision {draft.revision} of the plan."
-            title = f"**Draft {draft.number}**" + " · current" * draft.current
+            asked = "  \n".join(
+                say("{who} asked: {words}", who=plain(r.by), words=plain(r.words))
+                for r in draft.requests
+            )
+            origin = asked or say("Made from revision {number} of the plan.", number=draft.revision)
+            title = say(
+                "**Draft {number}** · current" if draft.current else "**Draft {number}**",
+                number=draft.number,
+            )
             with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
                 st.markdown(
                     f"{title} :gray[· {labels.moment(draft.at)}]  \n{origin}",
                     width="stretch",
                 )
                 st.button(
-                    "View",
+                    say("View"),
                     f"view-draft-{draft.number}",
                     on_click=_view,
                     args=(run_id, draft.number),

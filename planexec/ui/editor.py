@@ -15,14 +15,15 @@ from planexec.ui.focus import Editing, Focus
 from planexec.ui.layout import slot
 from planexec.ui.session import attempt, me, show_refusal
 from planexec.ui.text import plain
+from planexec.ui.words import later, relayed, say
 
 HEADINGS = {
-    "step": "Edit “{}”",
-    "new step": "Add a step",
-    "delete": "Delete “{}”",
-    "plan": "Goal and settings",
-    "undo": "Undo the last edit",
-    "reading": "Read {} again",
+    "step": later("Edit “{name}”"),
+    "new step": later("Add a step"),
+    "delete": later("Delete “{name}”"),
+    "plan": later("Goal and settings"),
+    "undo": later("Undo the last edit"),
+    "reading": later("Read {name} again"),
 }
 TYPED = ("step", "new step", "plan")
 
@@ -32,7 +33,7 @@ def open_editor(
 ) -> None:
     focus.reveal("editor")
     if focus.editing and focus.editing.what in TYPED and forms.changed(focus.editing):
-        st.session_state["refusal"] = ("editor", "Apply or cancel this edit first.")
+        st.session_state["refusal"] = ("editor", say("Apply or cancel this edit first."))
         return
     code = ""
     if what == "step":
@@ -50,20 +51,20 @@ def preload_fields() -> None:
     """The browser fetches a kind of field when it first meets one, which would delay the editor."""
     with st.container(key="unseen"):
         for draw in (st.text_input, st.text_area):
-            draw("Unused", disabled=True)
+            draw(say("Unused"), disabled=True)
         for choose in (st.selectbox, st.multiselect):
-            choose("Unused", (), disabled=True)
+            choose(say("Unused"), (), disabled=True)
 
 
 def show_editor(progress: Progress, focus: Focus, editing: Editing) -> None:
     step = editing.before.by_id.get(editing.target)
-    heading = HEADINGS[editing.what].format(plain(step.label if step else editing.target))
+    heading = say(HEADINGS[editing.what], name=plain(step.label if step else editing.target))
     with st.container(border=True, key="editor"):
         # Up here, Cancel does not move from under a click when leaving a field brings up the diff.
         with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
             st.subheader(heading, anchor=False)
             st.button(
-                "Cancel",
+                say("Cancel"),
                 "discard",
                 on_click=setattr,
                 args=(focus, "editing", None),
@@ -90,21 +91,27 @@ def _fields_and_diff(progress: Progress, focus: Focus, editing: Editing) -> None
                 _warn_of_fixed_code(editing, plan)
         except Refused as problem:
             if editing.what != "new step" or forms.changed(editing) & {"instruction", "code"}:
-                st.warning(plain(problem), icon=":material/warning:")
+                st.warning(relayed(problem), icon=":material/warning:")
     show_refusal("editor")
     if editing.shown:
-        label = "Apply and run" if preview.effects.get("runs") and not preview.waits else "Apply"
+        label = (
+            say("Apply and run")
+            if preview.effects.get("runs") and not preview.waits
+            else say("Apply")
+        )
         st.button(label, "apply", type="primary", on_click=_apply, args=(focus, editing, progress))
     elif editing.what in TYPED:
-        st.button("Review changes", "review", type="primary")
+        st.button(say("Review changes"), "review", type="primary")
 
 
 def _warn_of_fixed_code(editing: Editing, plan: Plan) -> None:
     old, new = editing.before.by_id.get(editing.target), plan.by_id.get(editing.target)
     if old and new and new.code and new.code == old.code and new.instruction != old.instruction:
         st.warning(
-            "The instruction changed but the code did not, so the result will be the same. Change "
-            "the code too, or clear it to have the model write it.",
+            say(
+                "The instruction changed but the code did not, so the result will be the same. "
+                "Change the code too, or clear it to have the model write it."
+            ),
             icon=":material/warning:",
         )
 
@@ -131,7 +138,9 @@ def _apply(focus: Focus, editing: Editing, progress: Progress) -> None:
         plan = _edited(focus, editing, progress.plan)
         # Typing that the click has only just sent has not been shown as a diff yet.
         if plan != editing.shown:
-            raise Refused("You typed more after the changes were shown. Look again, then apply.")
+            raise Refused(
+                say("You typed more after the changes were shown. Look again, then apply.")
+            )
         try:
             if editing.what == "undo":
                 runs.undo(who, focus.run, editing.base)

@@ -6,8 +6,8 @@ from planexec import runs
 from planexec.errors import Refused
 from planexec.runs import bundled
 from planexec.ui.session import attempt, me, show_refusal
-from planexec.ui.text import plain
 from planexec.ui.uploads import forget_uploads
+from planexec.ui.words import relayed, say, told
 
 PLAYBOOK = "playbook/"
 """Starts a playbook's entry among the ways to answer."""
@@ -20,14 +20,17 @@ def show_plans() -> None:
 
 
 def show_tasks() -> None:
-    st.caption("Or fill in an example. Its files are invented.")
+    st.caption(say("Or fill in an example. Its files are invented."))
     with st.container(horizontal=True, gap="xsmall"):
         for name, task in bundled.TASKS.items():
             if not bundled.lacks_search(me(), name):
                 st.button(
-                    task.title, on_click=attempt, args=("examples", _fill_in, task), size="small"
+                    told(task.title),
+                    on_click=attempt,
+                    args=("examples", _fill_in, task),
+                    size="small",
                 )
-        with st.popover("Ready-made plans", size="small"):
+        with st.popover(say("Ready-made plans"), size="small"):
             _plan_buttons()
     show_refusal("examples")
 
@@ -36,7 +39,7 @@ def _plan_buttons() -> None:
     for name in bundled.EXAMPLES:
         if not bundled.lacks_search(me(), name):
             st.button(
-                plain(bundled.example_goal(name)),
+                relayed(bundled.example_goal(name)),
                 on_click=attempt,
                 args=("examples", _start, name),
                 icon=":material/play_arrow:",
@@ -52,7 +55,7 @@ def _fill_in(who: runs.Person, task: bundled.Task) -> None:
     state = st.session_state
     own_words = state["task"].strip() and not bundled.is_example(state["task"])
     if own_words or {*state.get("files", ())} - {*state.get("example-files", ())}:
-        raise Refused("An example would replace your own task and files. Clear them first.")
+        raise Refused(say("An example would replace your own task and files. Clear them first."))
     files = [runs.add_path(who, path) for path in task.files]
     forget_uploads()
     state["files"], state["example-files"] = files, tuple(files)

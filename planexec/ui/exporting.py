@@ -14,6 +14,7 @@ from planexec.errors import Refused, StorageError
 from planexec.ui.door import let_download
 from planexec.ui.session import me
 from planexec.ui.text import plain
+from planexec.ui.words import relayed, say, told
 
 ICONS = {
     ".html": "language",
@@ -60,7 +61,7 @@ def show_export(view: runs.RunView) -> None:
 
 
 def _menu(view: runs.RunView) -> None:
-    menu = st.popover("Export", icon=":material/download:", key="export", on_change="rerun")
+    menu = st.popover(say("Export"), icon=":material/download:", key="export", on_change="rerun")
     # Streamlit hides why a download failed, so the reason is passed back through this list.
     refusals: list[str] = st.session_state.setdefault(f"export-refusals-{view.run.id}", [])
     if not menu.open:
@@ -77,12 +78,12 @@ def _menu(view: runs.RunView) -> None:
             raise
 
     with menu, st.container(width=470, gap="xsmall"):
-        st.caption("Beside each is the raw data that goes with it.")
+        st.caption(say("Beside each is the raw data that goes with it."))
         for ending, form in exporting.FORMATS.items():
             why_not = exporting.not_ready(view.progress, ending)
             with st.container(horizontal=True, vertical_alignment="center", wrap=False):
                 download(
-                    form.name,
+                    told(form.name),
                     partial(make, me(), ending),
                     exporting.download_name(view.progress, ending),
                     f"export-{ending[1:]}",
@@ -90,13 +91,13 @@ def _menu(view: runs.RunView) -> None:
                     disabled=bool(why_not),
                     width=150,
                 )
-                st.caption(why_not or form.raw_data)
+                st.caption(told(why_not or form.raw_data))
         st.fragment(_show_refusals, run_every=POLL_SECONDS)(refusals)
 
 
 def _show_refusals(refusals: list[str]) -> None:
     for refusal in refusals:
-        st.error(plain(refusal), icon=":material/error:")
+        st.error(relayed(refusal), icon=":material/error:")
 
 
 def show_bundle_check() -> None:
@@ -105,31 +106,36 @@ def show_bundle_check() -> None:
 
 def _bundle_check() -> None:
     with st.form("bundle-check", border=False):
-        bundle = st.file_uploader("A run's whole record, as exported", type="zip")
+        bundle = st.file_uploader(say("A run's whole record, as exported"), type="zip")
         head = st.text_input(
-            "Head of the record (optional)",
-            help="From the end of a report that reached you another way. With it, a record that "
-            "was cut short or rewritten is caught too.",
+            say("Head of the record (optional)"),
+            help=say(
+                "From the end of a report that reached you another way. With it, a record that "
+                "was cut short or rewritten is caught too."
+            ),
         )
-        if not st.form_submit_button("Check", icon=":material/verified_user:"):
+        if not st.form_submit_button(say("Check"), icon=":material/verified_user:"):
             return
     from planexec.runs.verifying import verify_bundle
 
     try:
         if not bundle:
-            raise Refused("Choose the zip file first.")
-        with st.spinner("Checking…"):
+            raise Refused(say("Choose the zip file first."))
+        with st.spinner(say("Checking…")):
             found = verify_bundle(me(), bundle, head)
     except Refused as error:
-        st.error(plain(error), icon=":material/error:")
+        st.error(relayed(error), icon=":material/error:")
         return
     if not found.ok:
-        st.error(f"**It does not verify.** {plain(found.problem)}", icon=":material/gpp_bad:")
+        st.error(
+            say("**It does not verify.** {why}", why=relayed(found.problem)),
+            icon=":material/gpp_bad:",
+        )
         return
     verdict, *notes = found.sentences
-    st.success(plain(verdict), icon=":material/verified_user:")
-    st.caption(plain(" ".join(notes)))
+    st.success(relayed(verdict), icon=":material/verified_user:")
+    st.caption(plain(" ".join(map(told, notes))))
     st.code(found.head, None, wrap_lines=True)
     if found.report:
-        st.markdown(f"**The report as recorded:** {plain(found.goal)}")
+        st.markdown(say("**The report as recorded:** {goal}", goal=plain(found.goal)))
         st.code(found.report, None, wrap_lines=True)

@@ -7,6 +7,7 @@ from typing import Any
 import streamlit as st
 
 from planexec.ui.text import plain
+from planexec.ui.words import say
 
 # The link's words are its address, so it cannot lead anywhere but where it says.
 _WEB_ADDRESS = re.compile(r"https?://[^\s/@\\]+(?:/\S*)?", re.IGNORECASE)
@@ -24,7 +25,7 @@ def show_fact(fact: Mapping[str, Any], figure: str = "") -> None:
         )
     else:
         st.markdown(f"“{plain(quote)}”")
-    source, page = fact["source"], f", page {fact['page']}" if fact["page"] else ""
+    source, page = fact["source"], say(", page {page}", page=fact["page"]) if fact["page"] else ""
     if fact["title"] and fact["title"] not in source:
         st.markdown(f"**{plain(fact['title'])}**")
     if _WEB_ADDRESS.fullmatch(source):
@@ -33,6 +34,10 @@ def show_fact(fact: Mapping[str, Any], figure: str = "") -> None:
         st.markdown(f":material/description: {plain(source)}{page}")
     published = fact["published"]
     st.caption(
-        (f"Published {published:%d %b %Y}." if published else "No publication date is known.")
-        + f" Retrieved {fact['retrieved']:%d %b %Y, %H:%M} UTC."
+        (
+            say("Published {day:%d %b %Y}.", day=published)
+            if published
+            else say("No publication date is known.")
+        )
+        + say(" Retrieved {at:%d %b %Y, %H:%M} UTC.", at=fact["retrieved"])
     )

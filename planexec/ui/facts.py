@@ -6,16 +6,18 @@ from planexec import runs
 from planexec.store.rows import Result
 from planexec.ui.session import me, page_of
 from planexec.ui.text import plain
+from planexec.ui.words import relayed, say
 
 FACTS_SHOWN = 10
 
 
 def show_facts(result: Result) -> None:
     for failure in result.trace.get("failures", ()):
-        st.warning(plain(failure), icon=":material/warning:")
+        st.warning(relayed(failure), icon=":material/warning:")
     if not result.row_count:
         st.info(
-            "Nothing was found. Edit the step to try other words.", icon=":material/search_off:"
+            say("Nothing was found. Edit the step to try other words."),
+            icon=":material/search_off:",
         )
         return
     cards = st.container(gap="xsmall")
@@ -24,9 +26,9 @@ def show_facts(result: Result) -> None:
         where = [
             fact["title"],
             fact["source"],
-            fact["page"] and f"page {fact['page']}",
-            fact["published"] and f"dated {fact['published']}",
-            f"retrieved {fact['retrieved']:%Y-%m-%d %H:%M} UTC",
+            fact["page"] and say("page {page}", page=fact["page"]),
+            fact["published"] and say("dated {day}", day=fact["published"]),
+            say("retrieved {at:%Y-%m-%d %H:%M} UTC", at=fact["retrieved"]),
         ]
         with cards.container(border=True, gap="xxsmall"):
             if fact["fact"] != fact["quote"]:

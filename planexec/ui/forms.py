@@ -12,6 +12,7 @@ from planexec.plan.model import Parameter, Plan, Review, Step, Value
 from planexec.ui.focus import Editing
 from planexec.ui.labels import KINDS
 from planexec.ui.text import plain
+from planexec.ui.words import named, say, told
 
 BLANK: dict[str, Any] = {
     "title": "",
@@ -34,37 +35,52 @@ def step_fields(editing: Editing) -> None:
     }
     field = _filler(editing, _step_values(editing))
     with st.container(horizontal=True):
-        st.text_input("Title", **field("title"))
-        st.selectbox("Kind", KINDS, format_func=KINDS.__getitem__, width=220, **field("kind"))
-    st.text_area("Instruction", height="content", **field("instruction"))
+        st.text_input(say("Title"), **field("title"))
+        st.selectbox(say("Kind"), KINDS, format_func=named(KINDS), width=220, **field("kind"))
+    st.text_area(say("Instruction"), height="content", **field("instruction"))
     st.multiselect(
-        "Needs",
+        say("Needs"),
         names,
-        placeholder="The files and steps that it reads",
+        placeholder=say("The files and steps that it reads"),
         wrap=True,
         format_func=names.__getitem__,
         **field("needs"),
     )
     with st.container(key="code-field", gap="xxsmall"):
-        st.text_area("Code", height="content", **field("code"))
+        st.text_area(say("Code"), height="content", **field("code"))
         st.caption(
-            "This code runs as it stands, whatever the instruction says. Clear it to have the "
-            "model write it."
+            say(
+                "This code runs as it stands, whatever the instruction says. Clear it to have the "
+                "model write it."
+            )
             if step and step.code
-            else "The model writes the code from the instruction. If you change it here, "
-            "it runs as you wrote it."
+            else say(
+                "The model writes the code from the instruction. If you change it here, "
+                "it runs as you wrote it."
+            )
         )
     if step and step.guidance:
-        st.text_area("Earlier guidance, one to a line", height="content", **field("guidance"))
-    with st.expander("Checks and review", expanded=bool(step and step.checks), key="checks"):
+        st.text_area(say("Earlier guidance, one to a line"), height="content", **field("guidance"))
+    with st.expander(say("Checks and review"), expanded=bool(step and step.checks), key="checks"):
         st.caption(
-            "A check is a query over `result` and the step's needs that must return true. Clear "
-            "one to remove it."
+            say(
+                "A check is a query over `result` and the step's needs that must return true. "
+                "Clear one to remove it."
+            )
         )
         for number in range(len(_checks(editing)) + 1):
-            st.text_input(f"What check {number + 1} shows", **field(f"check-title-{number}"))
-            st.text_area(f"Check {number + 1}", height="content", **field(f"check-{number}"))
-        st.selectbox("Ask me about", REVIEWS, format_func=REVIEWS.__getitem__, **field("review"))
+            st.text_input(
+                say("What check {number} shows", number=number + 1),
+                **field(f"check-title-{number}"),
+            )
+            st.text_area(
+                say("Check {number}", number=number + 1),
+                height="content",
+                **field(f"check-{number}"),
+            )
+        st.selectbox(
+            say("Ask me about"), REVIEWS, format_func=named(REVIEWS, told), **field("review")
+        )
 
 
 def edited_step(editing: Editing, plan: Plan) -> Step:
@@ -91,28 +107,28 @@ def changed(editing: Editing) -> set[str]:
 
 def plan_fields(editing: Editing) -> None:
     field = _filler(editing, _plan_values(editing.before))
-    st.text_input("Goal", **field("goal"))
+    st.text_input(say("Goal"), **field("goal"))
     for name, parameter in editing.before.parameters.items():
         st.text_input(plain(name), help=plain(parameter.description) or None, **field(f"={name}"))
     st.text_area(
-        "Assumptions, one to a line",
+        say("Assumptions, one to a line"),
         height="content",
-        help="Listed in the report. To change what is computed, edit a step or a parameter.",
+        help=say("Listed in the report. To change what is computed, edit a step or a parameter."),
         **field("assumptions"),
     )
-    st.text_area("Success criteria, one to a line", height="content", **field("criteria"))
+    st.text_area(say("Success criteria, one to a line"), height="content", **field("criteria"))
     st.radio(
-        "Ask me about",
+        say("Ask me about"),
         get_args(Review),
-        format_func=REVIEWS.__getitem__,
+        format_func=named(REVIEWS, told),
         horizontal=True,
         **field("review"),
     )
     st.text_area(
-        "Report wording",
+        say("Report wording"),
         height="content",
-        placeholder="Left empty, the model writes the report.",
-        help="`{{ step }}` places a result, and `{{ step.column }}` one of its values.",
+        placeholder=say("Left empty, the model writes the report."),
+        help=say("`{{ step }}` places a result, and `{{ step.column }}` one of its values."),
         **field("report"),
     )
 
@@ -134,14 +150,16 @@ def _value(name: str, parameter: Parameter, text: str) -> Value | None:
     options = {False: "false", True: "true"} if isinstance(parameter.value, bool) else {}
     if allowed := {str(option): option for option in parameter.options or options}:
         if text and text not in allowed:
-            raise Refused(f"{name} is one of: {', '.join(allowed)}.")
+            raise Refused(say("{name} is one of: {values}.", name=name, values=", ".join(allowed)))
         return allowed.get(text)
     if isinstance(parameter.value, str):
         return text
     try:
         return int(number) if (number := float(text)).is_integer() and "." not in text else number
     except ValueError:
-        raise Refused(f"{name} is a number, such as {parameter.value}.") from None
+        raise Refused(
+            say("{name} is a number, such as {value}.", name=name, value=parameter.value)
+        ) from None
 
 
 def _step_values(editing: Editing) -> dict[str, Any]:

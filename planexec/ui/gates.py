@@ -19,27 +19,32 @@ from planexec.ui.differences import show_differences
 from planexec.ui.editor import open_editor
 from planexec.ui.focus import Focus
 from planexec.ui.input_card import cautions, where_from
+from planexec.ui.labels import listed
 from planexec.ui.layout import slot
+from planexec.ui.retelling import choice_text, evidence_of, headed, option_text, question_text
 from planexec.ui.session import attempt, has_role, me, show_refusal
 from planexec.ui.sharing import show_assign
 from planexec.ui.text import plain
+from planexec.ui.words import later, relayed, say, told
 
 OTHERS_SHOWN = 6
 BUTTONS = {
-    "approve": "Approve",
-    "reject": "Reject",
-    "retry": "Retry",
-    "accept": "Accept with this reason",
-    "skip": "Skip this step",
-    "stop": "Stop the run",
-    "extend": "Extend the budget",
-    "finish": "Finish with what there is",
+    "answer": later("Answer"),
+    "edit": later("Edit the step"),
+    "approve": later("Approve"),
+    "reject": later("Reject"),
+    "retry": later("Retry"),
+    "accept": later("Accept with this reason"),
+    "skip": later("Skip this step"),
+    "stop": later("Stop the run"),
+    "extend": later("Extend the budget"),
+    "finish": later("Finish with what there is"),
 }
 NOTES = {
-    "failed_check": "Guidance for a retry, or your reason to accept or skip",
-    "error": "Guidance for a retry, or your reason to skip",
-    "result": "What is wrong, if you reject it",
-    "action": "What is wrong, if you reject it",
+    "failed_check": later("Guidance for a retry, or your reason to accept or skip"),
+    "error": later("Guidance for a retry, or your reason to skip"),
+    "result": later("What is wrong, if you reject it"),
+    "action": later("What is wrong, if you reject it"),
 }
 
 
@@ -73,8 +78,8 @@ def choose_gate(progress: Progress, focus: Focus) -> Gate | None:
         if focus.gate and (closed := find_gate(me(), focus.run, focus.gate)):
             typed = st.session_state.get(f"answer-{closed.id}-note")
             if typed or (closed.answer and not closed.question.outage):
-                unused = f" What you typed here was not used: {typed}" if typed else ""
-                focus.gate_note = _what_became_of(closed) + unused
+                unused = say(" What you typed here was not used: {words}", words=typed)
+                focus.gate_note = _what_became_of(closed) + unused * bool(typed)
         focus.gate = next(iter((*proposals, *gates)), "")
         if gates and not focus.tab:
             focus.step = gates[focus.gate].question.step or focus.step
@@ -84,12 +89,14 @@ def choose_gate(progress: Progress, focus: Focus) -> Gate | None:
 def _what_became_of(gate: Gate) -> str:
     if gate.closed_at is None:
         return ""
-    asked, when = labels.shortened(gate.question.text, 80), labels.moment(gate.closed_at)
+    asked = labels.shortened(question_text(gate.question), 80)
+    facts = {"question": asked, "who": gate.closed_by, "when": labels.moment(gate.closed_at)}
     if not gate.answer:
-        return f"{asked} That was withdrawn after a change by {gate.closed_by} on {when}."
-    return (
-        f"{asked} {gate.closed_by} already answered “{gate.answer.choice}” on {when}. "
-        "An answer counts once."
+        return say("{question} That was withdrawn after a change by {who} on {when}.", **facts)
+    return say(
+        "{question} {who} already answered “{answer}” on {when}. An answer counts once.",
+        answer=gate.answer.choice if gate.answer.picked else told(gate.answer.choice, parts=True),
+        **facts,
     )
 
 
@@ -97,9 +104,9 @@ def _others(gates: list[Gate], focus: Focus) -> None:
     if not gates:
         return
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-        st.caption(f"Also waiting ({len(gates)}):", width="content")
+        st.caption(say("Also waiting ({count}):", count=len(gates)), width="content")
         for gate in gates[:OTHERS_SHOWN]:
-            label = plain(labels.shortened(gate.question.text, 50))
+            label = plain(labels.shortened(question_text(gate.question), 50))
             st.button(label, f"goto-{gate.id}", on_click=_go_to, args=(focus, gate), size="small")
 
 
@@ -111,13 +118,13 @@ def _go_to(focus: Focus, gate: Gate) -> None:
 
 
 def _show_gate(progress: Progress, focus: Focus, gate: Gate) -> None:
-    question, key, say = gate.question, f"answer-{gate.id}", say_at(me(), gate)
+    question, key, voice = gate.question, f"answer-{gate.id}", say_at(me(), gate)
     step = progress.plan.by_id.get(question.step) if question.step else None
     about = (
         f" :small[:gray[{plain(step.label)}]]" if step and step.label not in question.text else ""
     )
-    st.markdown(f"{labels.gate_badge(question)}{about}  \n**{plain(question.text)}**")
-    for evidence in question.evidence:
+    st.markdown(f"{labels.gate_badge(question)}{about}  \n**{plain(question_text(question))}**")
+    for evidence in evidence_of(question):
         if question.kind == "error" and not question.outage:
             st.code(evidence, "text", wrap_lines=True)
         else:
@@ -126,31 +133,31 @@ def _show_gate(progress: Progress, focus: Focus, gate: Gate) -> None:
         show_differences(question.differences)
         change = next(change for change in progress.changes if change.id == question.change)
         if change.proposal and (cost := runs.preview(me(), focus.run, change.proposal).sentences):
-            st.info("  \n".join(map(plain, cost)), icon=":material/replay:")
+            st.info("  \n".join(map(relayed, cost)), icon=":material/replay:")
     elif question.kind == "plan":
         st.markdown("\n".join(f"- {line}" for line in _worth_a_look(progress)))
         _since_approval(progress)
     if question.kind == "action" and question.code and step:
         st.code(question.code, labels.LANGUAGES[step.kind], wrap_lines=True)
     with slot("whose"):
-        _whose(focus, question, say)
-    for choice in question.together if say.amends else ():
-        _options(choice, plain(choice.text), f"{key}-{choice.id}")
-    if question.choice and question.choice.options and say.amends:
+        _whose(focus, question, voice)
+    for choice in question.together if voice.amends else ():
+        _options(choice, f"{key}-{choice.id}")
+    if question.choice and question.choice.options and voice.amends:
         same = question.choice.text == question.text
-        _options(question.choice, plain(question.choice.text), f"{key}-option", hidden=same)
-    if label := _note_label(question, say):
+        _options(question.choice, f"{key}-option", hidden=same)
+    if label := _note_label(question, voice):
         # Sent as it is typed, so that it can be given back if the gate closes meanwhile.
         st.text_input(label, key=f"{key}-note", live="1s", persist_state="session")
     if question.outage and has_role("admin"):
         st.page_link(
-            "pages/settings.py", label="Check the model's settings", icon=":material/link:"
+            "pages/settings.py", label=say("Check the model's settings"), icon=":material/link:"
         )
     with st.container(horizontal=True, key="answers", gap="xsmall"):
-        actions = [action for action in say.actions if action != "other"]
-        if say.amends and (question.choice or (question.together and "approve" not in actions)):
+        actions = [action for action in voice.actions if action != "other"]
+        if voice.amends and (question.choice or (question.together and "approve" not in actions)):
             actions.insert(0, "answer")
-        if step and say.amends:
+        if step and voice.amends:
             # Running the same code again is seldom the way out.
             actions.insert(0 if step.code and actions[:1] == ["retry"] else 1, "edit")
         for position, action in enumerate(actions):
@@ -165,9 +172,9 @@ def _show_gate(progress: Progress, focus: Focus, gate: Gate) -> None:
                 disabled=bool(focus.editing),
             )
     if focus.editing:
-        st.caption("Apply or cancel your edit first.")
+        st.caption(say("Apply or cancel your edit first."))
     elif step and question.result and (focus.step, focus.tab_for(progress)) != (step.id, "Step"):
-        st.button("Show the result", on_click=focus.select, args=(step.id,), type="tertiary")
+        st.button(say("Show the result"), on_click=focus.select, args=(step.id,), type="tertiary")
 
 
 def _since_approval(progress: Progress) -> None:
@@ -175,81 +182,113 @@ def _since_approval(progress: Progress) -> None:
         revision for revision in runs.revisions(me(), progress.run.id) if revision.approved_by
     ]
     if approved:
-        st.markdown(f"**Changed since revision {approved[-1].number}, the last that could run:**")
+        st.markdown(
+            say(
+                "**Changed since revision {number}, the last that could run:**",
+                number=approved[-1].number,
+            )
+        )
         show_differences(diff(approved[-1].plan, progress.plan))
 
 
-def _whose(focus: Focus, question: Question, say: Say) -> None:
-    if say.why:
-        st.info(plain(say.why), icon=":material/group:")
-    if say.reserved and not say.seconds and "own" in focus.rights:
+def _whose(focus: Focus, question: Question, voice: Say) -> None:
+    if voice.why:
+        st.info(relayed(voice.why), icon=":material/group:")
+    if voice.reserved and not voice.seconds and "own" in focus.rights:
         show_assign(focus.run)
-    for choice in filter(None, () if say.amends else (question.choice, *question.together)):
+    for choice in filter(None, () if voice.amends else (question.choice, *question.together)):
         if choice.text != question.text:
-            st.markdown(f"**For the run's owner to answer:** {plain(choice.text)}")
+            st.markdown(
+                say(
+                    "**For the run's owner to answer:** {question}",
+                    question=plain(choice_text(choice)),
+                )
+            )
 
 
-def _options(choice: Choice, label: str, key: str, hidden: bool = False) -> None:
+def _options(choice: Choice, key: str, hidden: bool = False) -> None:
     st.radio(
-        label,
+        plain(choice_text(choice)),
         choice.options,
         index=None,
-        format_func=lambda option: plain(choice.label(option)),
+        format_func={o: plain(option_text(choice, o)) for o in choice.options}.__getitem__,
         key=key,
         persist_state="session",
         label_visibility="collapsed" if hidden else "visible",
     )
 
 
-def _note_label(question: Question, say: Say) -> str | None:
-    if not say.amends:
-        return "Your reason, for the record" if say.actions else None
-    if say.reserved and question.step and "retry" in say.actions:
-        return "Guidance for a retry"
+def _note_label(question: Question, voice: Say) -> str | None:
+    if not voice.amends:
+        return say("Your reason, for the record") if voice.actions else None
+    if voice.reserved and question.step and "retry" in voice.actions:
+        return say("Guidance for a retry")
     if "other" in question.actions:
-        return "Or in your own words"
+        return say("Or in your own words")
     if question.change and not question.outage:
-        return "Why not, if you reject it"
+        return say("Why not, if you reject it")
     if question.outage:
-        return "Your reason, if you accept it unjudged" if question.result else None
-    return NOTES.get(question.kind)
+        return say("Your reason, if you accept it unjudged") if question.result else None
+    return say(NOTES.get(question.kind, ""))
 
 
 def _button_label(question: Question, action: str) -> str:
     if action == "approve" and question.kind in ("plan", "action"):
-        return "Apply the change" if question.change else "Approve and run"
-    return BUTTONS.get(action, "Answer" if action == "answer" else "Edit the step")
+        return say("Apply the change") if question.change else say("Approve and run")
+    return say(BUTTONS[action])
 
 
 def _worth_a_look(progress: Progress) -> Iterator[str]:
     plan = progress.plan
     for note in plan.recipe.notes if plan.recipe else ():
-        yield f"**{plain(note.heading)}:** {plain(note.text)}"
+        yield headed(note.heading, relayed(note.text))
     if progress.run.playbook:
-        yield f"**Follows the playbook** {plain(progress.run.playbook.replace('_', ' '))}."
+        yield say(
+            "**Follows the playbook** {name}.", name=plain(progress.run.playbook.replace("_", " "))
+        )
     for assumption in plan.assumptions:
-        yield f"**Assumes:** {plain(assumption)}"
+        yield say("**Assumes:** {assumption}", assumption=plain(assumption))
     for name, value in plan.values.items():
         about = plain(plan.parameters[name].description)
-        yield f"**Sets** {plain(name)} to **{plain(value)}**. {about}"
+        yield say(
+            "**Sets** {name} to **{value}**. {about}",
+            name=plain(name),
+            value=plain(value),
+            about=about,
+        )
     used = {need for step in plan.steps for need in step.needs}
     for name, source in progress.sources.items():
         if name not in used:
             if plan.inputs[name].file != LIBRARY:
-                yield f"**Does not use** {plain(where_from(source.profile))} ({plain(name)})."
+                yield say(
+                    "**Does not use** {file} ({name}).",
+                    file=plain(where_from(source.profile)),
+                    name=plain(name),
+                )
         elif found := cautions(source.profile):
-            yield f"**{plain(where_from(source.profile))}:** {', '.join(found)}. See Files."
+            yield say(
+                "**{file}:** {cautions}. See Files.",
+                file=plain(where_from(source.profile)),
+                cautions=listed(found),
+            )
     if all(step.kind == "think" for step in plan.steps):
-        yield "**Computes nothing:** the answer will be the model's own knowledge."
+        yield say("**Computes nothing:** the answer will be the model's own knowledge.")
     if plan.criteria:
-        yield f"**Succeeds if:** {plain('; '.join(c.rstrip('.。') for c in plan.criteria))}"
+        yield say(
+            "**Succeeds if:** {criteria}",
+            criteria=plain("; ".join(c.rstrip(".。") for c in plan.criteria)),
+        )
     contacts = privacy.outside_contacts(me(), plan)
-    yield from (f"**Leaves this computer.** {plain(contact)}" for contact in contacts)
+    yield from (
+        say("**Leaves this computer.** {what}", what=relayed(contact)) for contact in contacts
+    )
     if privacy.needs_no_model(plan):
         if not contacts:
-            yield "**Leaves this computer:** nothing. This plan needs no model."
+            yield say("**Leaves this computer:** nothing. This plan needs no model.")
     else:
-        yield f"**Who sees what:** {plain(runs.disclosure(me(), progress.run.strict))}"
+        yield say(
+            "**Who sees what:** {what}", what=relayed(runs.disclosure(me(), progress.run.strict))
+        )
 
 
 def _answer(focus: Focus, gate: Gate, action: str) -> None:
@@ -262,9 +301,9 @@ def _answer(focus: Focus, gate: Gate, action: str) -> None:
         if action == "answer" and together:
             choice = "approve"
         if choice == "approve" and focus.may_change and None in together.values():
-            raise Refused("Answer the questions above the button first.")
+            raise Refused(say("Answer the questions above the button first."))
         if choice == "other" and not (note and "other" in gate.question.actions):
-            raise Refused("Pick an answer first.")
+            raise Refused(say("Pick an answer first."))
         runs.answer(who, focus.run, gate.id, choice, note, {k: v for k, v in together.items() if v})
         focus.tab, focus.gate, focus.gate_note = None, "", ""
 

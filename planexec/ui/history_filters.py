@@ -9,9 +9,10 @@ import streamlit as st
 from planexec.runs import finding
 from planexec.ui import labels
 from planexec.ui.session import me
+from planexec.ui.words import later, named, say
 
 STATUS_NAMES = {
-    status: labels.STATUSES[status][2] if status in labels.STATUSES else "Deleted"
+    status: labels.STATUSES[status][2] if status in labels.STATUSES else later("Deleted")
     for status in finding.STATUSES
 }
 EARLIEST, LATEST = date(2000, 1, 1), date(2099, 12, 31)
@@ -19,48 +20,48 @@ EARLIEST, LATEST = date(2000, 1, 1), date(2099, 12, 31)
 
 def show_filters() -> finding.Filter:
     text = st.text_input(
-        "Search",
-        placeholder="Search tasks, goals, reports and file names",
+        say("Search"),
+        placeholder=say("Search tasks, goals, reports and file names"),
         type="search",
         max_chars=finding.SEARCH_LENGTH,
         label_visibility="collapsed",
-        **_linked("q", str),
+        **linked("q", str),
     )
     columns = st.columns([1, 1, 1, 1, 1.1], gap="xsmall")
     status = columns[0].selectbox(
-        "Status",
+        say("Status"),
         STATUS_NAMES,
         None,
-        STATUS_NAMES.__getitem__,
-        placeholder="Any",
-        **_linked("status", lambda given: given if given in STATUS_NAMES else None),
+        named(STATUS_NAMES),
+        placeholder=say("Any"),
+        **linked("status", lambda given: given if given in STATUS_NAMES else None),
     )
     # A link that names someone with no runs must find nothing, not everything.
     names = dict.fromkeys(filter(None, (*finding.people(me()), st.query_params.get("person"))))
     person = columns[1].selectbox(
-        "Person",
+        say("Person"),
         list(names),
         None,
-        placeholder="Anyone",
-        help="Who started the run, or decided something in it.",
-        **_linked("person", lambda given: given or None),
+        placeholder=say("Anyone"),
+        help=say("Who started the run, or decided something in it."),
+        **linked("person", lambda given: given or None),
     )
-    since = columns[2].date_input("From", None, EARLIEST, LATEST, **_linked("since", _day))
-    until = columns[3].date_input("To", None, EARLIEST, LATEST, **_linked("until", _day))
+    since = columns[2].date_input(say("From"), None, EARLIEST, LATEST, **linked("since", _day))
+    until = columns[3].date_input(say("To"), None, EARLIEST, LATEST, **linked("until", _day))
     file = columns[4].text_input(
-        "File",
-        placeholder="Part of its name",
+        say("File"),
+        placeholder=say("Part of its name"),
         max_chars=finding.SEARCH_LENGTH,
-        **_linked("file", str),
+        **linked("file", str),
     )
     overridden = st.checkbox(
-        "Only runs in which a failed check was accepted",
-        **_linked("override", lambda given: given == "true"),
+        say("Only runs in which a failed check was accepted"),
+        **linked("override", lambda given: given == "true"),
     )
     return finding.Filter(text, status or "", person or "", since, until, file, overridden)
 
 
-def _linked(name: str, read: Callable[[str], object]) -> dict[str, Any]:
+def linked(name: str, read: Callable[[str], object]) -> dict[str, Any]:
     """Arguments that tie a widget to the address. Streamlit's own `bind` would add the filters of
     an earlier visit to those of a link."""
     key, state = f"history-{name}", st.session_state
@@ -71,7 +72,7 @@ def _linked(name: str, read: Callable[[str], object]) -> dict[str, Any]:
         if value := state[key]:
             st.query_params[name] = "true" if value is True else str(value)
 
-    if (given := read(st.query_params.get(name, ""))) != state.get(key, read("")):
+    if (given := read(st.query_params.get(name, ""))) != state.get(key) and (given or key in state):
         state[key] = given
     return {"key": key, "on_change": write}
 
@@ -92,8 +93,8 @@ def show_pager(page: int, more: bool) -> None:
     """With no total, since counting would read every match."""
     if page > 1 or more:
         for label, icon, to, possible in (
-            ("Newer", "chevron_left", page - 1, page > 1),
-            ("Older", "chevron_right", page + 1, more),
+            (say("Newer"), "chevron_left", page - 1, page > 1),
+            (say("Older"), "chevron_right", page + 1, more),
         ):
             st.button(
                 label,

@@ -1,27 +1,29 @@
 """The words and marks for states. A state always has an icon and a word, not only a colour."""
 
-import time
+from collections.abc import Iterable
+from datetime import datetime
 
 from planexec.plan.gates import Question
+from planexec.ui.words import later, say
 
 STATUSES = {
-    "pending": ("gray", "schedule", "Not started"),
-    "running": ("blue", "progress_activity", "Running"),
-    "waiting": ("orange", "front_hand", "Needs you"),
-    "paused": ("gray", "pause", "Paused"),
-    "done": ("green", "check", "Done"),
-    "skipped": ("gray", "skip_next", "Skipped"),
-    "failed": ("red", "error", "Failed"),
-    "cancelled": ("gray", "block", "Cancelled"),
+    "pending": ("gray", "schedule", later("Not started")),
+    "running": ("blue", "progress_activity", later("Running")),
+    "waiting": ("orange", "front_hand", later("Needs you")),
+    "paused": ("gray", "pause", later("Paused")),
+    "done": ("green", "check", later("Done")),
+    "skipped": ("gray", "skip_next", later("Skipped")),
+    "failed": ("red", "error", later("Failed")),
+    "cancelled": ("gray", "block", later("Cancelled")),
 }
 KINDS = {
-    "sql": "Query",
-    "python": "Python",
-    "chart": "Chart",
-    "think": "Written by a model",
-    "lookup": "Look up in documents",
-    "search": "Web search",
-    "tool": "Tool",
+    "sql": later("Query"),
+    "python": later("Python"),
+    "chart": later("Chart"),
+    "think": later("Written by a model"),
+    "lookup": later("Look up in documents"),
+    "search": later("Web search"),
+    "tool": later("Tool"),
 }
 LANGUAGES = {
     "sql": "sql",
@@ -33,37 +35,39 @@ LANGUAGES = {
     "tool": "yaml",
 }
 GATES = {
-    "plan": "Plan to review",
-    "clarify": "Question",
-    "failed_check": "Failed check",
-    "result": "Result to review",
-    "action": "Approval to run",
-    "budget": "Budget reached",
-    "error": "Error",
+    "plan": later("Plan to review"),
+    "clarify": later("Question"),
+    "failed_check": later("Failed check"),
+    "result": later("Result to review"),
+    "action": later("Approval to run"),
+    "budget": later("Budget reached"),
+    "error": later("Error"),
 }
 
 
 def badge(status: str, words: str = "") -> str:
     colour, icon, name = STATUSES[status]
-    return f":{colour}-badge[:material/{icon}: {words or name}]"
+    return f":{colour}-badge[:material/{icon}: {words or say(name)}]"
 
 
 def gate_badge(question: Question) -> str:
-    return badge("waiting", "Proposed change" if question.differences else GATES[question.kind])
+    return badge(
+        "waiting", say("Proposed change") if question.differences else say(GATES[question.kind])
+    )
 
 
 def moment(seconds: float) -> str:
-    return time.strftime("%d %b %Y, %H:%M", time.localtime(seconds))
+    return say("{at:%d %b %Y, %H:%M}", at=datetime.fromtimestamp(seconds))
 
 
 def duration(seconds: float) -> str:
     if seconds < 60:
-        return f"{seconds:.1f} s"
-    return f"{seconds // 60:.0f} min {int(seconds % 60)} s"
+        return say("{seconds:.1f} s", seconds=seconds)
+    return say("{minutes:.0f} min {seconds} s", minutes=seconds // 60, seconds=int(seconds % 60))
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+def listed(items: Iterable[str]) -> str:
+    return say(", ").join(items)
 
 
 def shortened(text: str, length: int) -> str:

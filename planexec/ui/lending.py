@@ -9,6 +9,7 @@ from planexec.ui.labels import shortened
 from planexec.ui.library_card import show_passages
 from planexec.ui.session import attempt, has_role, me, on_team, page_of, show_refusal
 from planexec.ui.text import plain
+from planexec.ui.words import say
 
 SHOWN = 10
 
@@ -24,7 +25,7 @@ def show_lend(kind: Kind, name: str) -> None:
         for person in set(holders).symmetric_difference(chosen):
             (lending.share if person in chosen else lending.unshare)(who, kind, name, person)
 
-    label = f"Shared with {len(holders)}" if holders else "Share"
+    label = say("Shared with {count}", count=len(holders)) if holders else say("Share")
     menu = st.popover(label, icon=":material/group:", key=f"{key}-menu", on_change="rerun")
     if not menu.open:
         return
@@ -33,12 +34,12 @@ def show_lend(kind: Kind, name: str) -> None:
         others = [m.name for m in people.members(who) if access.TAKING_PART.intersection(m.roles)]
         st.session_state[key] = holders
         st.multiselect(
-            "Who can read it and take a copy",
+            say("Who can read it and take a copy"),
             sorted({*others, *holders} - {who.name}),
             key=key,
             on_change=attempt,
             args=(key, change),
-            placeholder="Nobody but the auditors",
+            placeholder=say("Nobody but the auditors"),
             width=400,
         )
         show_refusal(key)
@@ -49,11 +50,13 @@ def show_lent(kind: Kind) -> None:
         return
     if not (found := lending.received(me(), kind)):
         if not has_role("analyst"):
-            st.markdown("Nothing has been shared with you. What others share appears here.")
+            st.markdown(say("Nothing has been shared with you. What others share appears here."))
         return
-    st.header("From other people", anchor=False)
+    st.header(say("From other people"), anchor=False)
     if may_take := has_role("analyst"):
-        st.caption("Your runs do not use these. Read one, and take a copy if you want it used.")
+        st.caption(
+            say("Your runs do not use these. Read one, and take a copy if you want it used.")
+        )
     show_refusal("lent")
     cards = st.container(gap="xsmall")
     for lent in found[page_of(len(found), SHOWN, f"lent-{kind}")]:
@@ -69,10 +72,10 @@ def show_lent(kind: Kind) -> None:
                 st.code(lent.text, "yaml" if kind == "recipe" else "text", wrap_lines=True)
             if may_take:
                 st.button(
-                    "Take a copy", f"{key}-take", on_click=attempt, args=("lent", _take, lent)
+                    say("Take a copy"), f"{key}-take", on_click=attempt, args=("lent", _take, lent)
                 )
 
 
 def _take(who: runs.Person, lent: lending.Lent) -> None:
     lending.take(who, lent.kind, lent.owner, lent.name)
-    st.toast("The copy is among your own.")
+    st.toast(say("The copy is among your own."))

@@ -9,30 +9,33 @@ from planexec.errors import Refused, StorageError
 from planexec.inputs import MAX_DOCUMENT_BYTES
 from planexec.plan.reading import Reading
 from planexec.runs import library
-from planexec.ui.labels import counted, moment
+from planexec.ui.labels import listed, moment
 from planexec.ui.lending import show_lend
 from planexec.ui.library_card import day_input, label_form, show_notes, show_passage, show_passages
 from planexec.ui.session import attempt, me, page_of, show_refusal
 from planexec.ui.text import plain
+from planexec.ui.words import counted, relayed, say, told
 
 DOCUMENTS_SHOWN = 15
 
 
 def show_library() -> None:
     st.markdown(
-        "Documents that every run of yours can look things up in, such as rules, policies and "
-        "reports. Changing them never changes a past run."
+        say(
+            "Documents that every run of yours can look things up in, such as rules, policies and "
+            "reports. Changing them never changes a past run."
+        )
     )
     _show_uploader()
     entries = library.entries(me())
     if not entries:
-        st.caption("Your library is empty. Add a document above.")
+        st.caption(say("Your library is empty. Add a document above."))
         return
     categories = sorted({entry.document.category for entry in entries} - {""})
     _show_search(categories)
     st.header(counted(len(entries), "document"), anchor=False)
     if len(entries) > DOCUMENTS_SHOWN:
-        words = st.text_input("Find by name, title or category", type="search").casefold()
+        words = st.text_input(say("Find by name, title or category"), type="search").casefold()
         entries = [
             entry
             for entry in entries
@@ -49,18 +52,18 @@ def show_library() -> None:
 def _show_uploader() -> None:
     state = st.session_state
     uploads = st.file_uploader(
-        "Add documents: PDF, Word, Markdown or text",
+        say("Add documents: PDF, Word, Markdown or text"),
         accept_multiple_files=True,
         max_upload_size=MAX_DOCUMENT_BYTES // 2**20,
         key=f"library-drop-{state.setdefault('library-drop', 0)}",
     )
     with st.container():
         for problem in state.pop("library-problems", ()):
-            st.error(plain(problem), icon=":material/error:")
+            st.error(relayed(problem), icon=":material/error:")
     if not uploads:
         return
     problems = []
-    with st.spinner("Reading your documents…"):
+    with st.spinner(say("Reading your documents…")):
         for upload in uploads:
             upload.seek(0)
             try:
@@ -75,33 +78,39 @@ def _show_uploader() -> None:
 def _show_search(categories: list[str]) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         query = st.text_input(
-            "Try a search", key="library-query", placeholder="A question, or a few words", width=430
+            say("Try a search"),
+            key="library-query",
+            placeholder=say("A question, or a few words"),
+            width=430,
         )
-        category = st.selectbox("In category", categories, None, placeholder="Any")
-        day = day_input("In force on", "library-day")
+        category = st.selectbox(
+            say("In category"), categories, None, key="library-category", placeholder=say("Any")
+        )
+        day = day_input(say("In force on"), "library-day")
     with st.container(gap="xsmall"):
         if not query.strip():
             return
         try:
-            with st.spinner("Searching…"):
+            with st.spinner(say("Searching…")):
                 hits = library.search(me(), query, category or "", day)
         except (Refused, StorageError) as error:
-            st.error(plain(error), icon=":material/error:")
+            st.error(relayed(error), icon=":material/error:")
             return
         for hit in hits:
             show_passage(hit.text, hit.source, hit.page, hit.title, hit.published)
         if not hits:
             st.info(
-                "Nothing was found. Try words that the documents use, in their language.",
+                say("Nothing was found. Try words that the documents use, in their language."),
                 icon=":material/search_off:",
             )
 
 
 def _show_entry(entry: library.Entry, categories: list[str]) -> None:
-    document, later = entry.document, entry.replaced_by
-    label = f"**{plain(document.file)}** · {plain(', '.join(document.facts))}"
-    if later:
-        label += f" :gray-badge[:material/history: Replaced on {later.effective}]"
+    document, newer = entry.document, entry.replaced_by
+    facts = listed(told(fact, parts=True) for fact in document.facts)
+    label = f"**{plain(document.file)}** · {plain(facts)}"
+    if newer:
+        label += " " + say(":gray-badge[:material/history: Replaced on {day}]", day=newer.effective)
     if unread := len(document.unread_pages):
         label += f" :orange-badge[:material/warning: {counted(unread, 'scanned page')}]"
     key = f"library-{document.file}"
@@ -111,11 +120,16 @@ def _show_entry(entry: library.Entry, categories: list[str]) -> None:
     if not card.open:
         return
     with card:
-        st.caption(f"“{plain(document.title)}”, added {moment(entry.added)}.")
-        if later:
+        st.caption(
+            say("“{title}”, added {when}.", title=plain(document.title), when=moment(entry.added))
+        )
+        if newer:
             st.markdown(
-                f"A search for what is in force on {later.effective} or later uses "
-                f"**{plain(later.file)}** in its place."
+                say(
+                    "A search for what is in force on {day} or later uses **{file}** in its place.",
+                    day=newer.effective,
+                    file=plain(newer.file),
+                )
             )
         show_notes(entry.source)
         save = partial(attempt, "library", library.label, document.file)
@@ -123,10 +137,10 @@ def _show_entry(entry: library.Entry, categories: list[str]) -> None:
         label_form(form, document, categories, Reading(), save)
         show_passages(entry.source, key)
         show_lend("document", document.file)
-        with st.popover("Remove from the library", icon=":material/delete:"):
-            st.markdown("New runs will no longer find it. Runs that used it keep their copy.")
+        with st.popover(say("Remove from the library"), icon=":material/delete:"):
+            st.markdown(say("New runs will no longer find it. Runs that used it keep their copy."))
             st.button(
-                "Remove it",
+                say("Remove it"),
                 f"{key}-remove",
                 on_click=attempt,
                 args=("library", library.remove, document.file),

@@ -12,9 +12,9 @@ from planexec.plan.model import LIBRARY
 from planexec.plan.reading import DocumentFile, DocumentProfile, Reading
 from planexec.runs.holdings import has_table
 from planexec.store.rows import Source
-from planexec.ui.labels import counted
 from planexec.ui.session import me, page_of
 from planexec.ui.text import plain
+from planexec.ui.words import counted, relayed, say, told
 
 PASSAGES_SHOWN = 5
 PASSAGES_HEIGHT = 340
@@ -25,7 +25,7 @@ Correct = Callable[[Reading], None]
 
 def document_facts(documents: DocumentProfile) -> list[str]:
     if len(documents.files) == 1:
-        return documents.files[0].facts
+        return [told(fact, parts=True) for fact in documents.files[0].facts]
     return [counted(len(documents.files), "document")]
 
 
@@ -34,22 +34,31 @@ def show_document(name: str, source: Source, reading: Reading, correct: Correct 
     profile, key = source.profile, f"input-{name}-{source.id}"
     assert profile.document
     if profile.file == LIBRARY:
-        st.caption("The library as this run took it. Later changes to it do not reach this run.")
+        st.caption(
+            say("The library as this run took it. Later changes to it do not reach this run.")
+        )
     else:
-        st.caption(f"How I read your file. Steps look things up in it as **{plain(name)}**.")
+        st.caption(
+            say("How I read your file. Steps look things up in it as **{name}**.", name=plain(name))
+        )
     show_notes(source)
     if source.stacked:
-        details, passages = st.tabs(["Documents", "Passages"])
+        details, passages = st.tabs([say("Documents"), say("Passages")])
         rows = [
-            {"File": f.file, "Pages": f.pages, "Category": f.category, "Effective": f.effective}
-            | {"Scanned pages": page_ranges(f.unread_pages)}
+            {
+                say("File"): f.file,
+                say("Pages"): f.pages,
+                say("Category"): f.category,
+                say("Effective"): f.effective,
+            }
+            | {say("Scanned pages"): page_ranges(f.unread_pages)}
             for f in profile.document.files
         ]
         details.dataframe(rows, placeholder="")
     elif not correct:
-        (passages,) = st.tabs(["Passages"])
+        (passages,) = st.tabs([say("Passages")])
     else:
-        passages, details = st.tabs(["Passages", "Correct it"])
+        passages, details = st.tabs([say("Passages"), say("Correct it")])
         with details:
             label_form(key, profile.document.files[0], (), reading, correct)
             offer_other_kind(key, source, correct)
@@ -57,12 +66,14 @@ def show_document(name: str, source: Source, reading: Reading, correct: Correct 
         if has_table(me(), source.content):
             show_passages(source, key)
         else:
-            st.caption("The library is its owner's. The steps show the passages that they found.")
+            st.caption(
+                say("The library is its owner's. The steps show the passages that they found.")
+            )
 
 
 def show_notes(source: Source) -> None:
     if source.profile.notes:
-        st.markdown("\n".join(f"- {plain(note)}" for note in source.profile.notes))
+        st.markdown("\n".join(f"- {relayed(note)}" for note in source.profile.notes))
 
 
 def show_passages(source: Source, key: str) -> None:
@@ -78,7 +89,12 @@ def show_passage(
     text: str, file: str, page: int | None, heading: str | None, effective: date | None
 ) -> None:
     heading = None if heading and file.startswith(heading) else heading
-    place = (file, page and f"page {page}", heading, effective and f"effective {effective}")
+    place = (
+        file,
+        page and say("page {page}", page=page),
+        heading,
+        effective and say("effective {day}", day=effective),
+    )
     with st.container(border=True, gap="xxsmall"):
         st.caption(" · ".join(plain(part) for part in place if part))
         st.text(re.sub(r"(?m)^#+ |^\s*\n", "", text))
@@ -97,15 +113,15 @@ def label_form(
     st.session_state.setdefault(f"{key}-category", document.category or None)
     with st.form(key, border=False), st.container(horizontal=True, vertical_alignment="bottom"):
         st.selectbox(
-            "Category",
+            say("Category"),
             choices,
             None,
             key=f"{key}-category",
-            placeholder="Choose or type one",
+            placeholder=say("Choose or type one"),
             accept_new_options=True,
         )
-        day_input("Takes effect on", f"{key}-effective", document.effective)
-        st.form_submit_button("Save", on_click=submit)
+        day_input(say("Takes effect on"), f"{key}-effective", document.effective)
+        st.form_submit_button(say("Save"), on_click=submit)
 
 
 def day_input(label: str, key: str, day: date | None = None) -> date | None:
@@ -118,6 +134,8 @@ def day_input(label: str, key: str, day: date | None = None) -> date | None:
 def offer_other_kind(key: str, source: Source, correct: Correct) -> None:
     if all(name.lower().endswith((".txt", ".md")) for name, _ in source.files):
         is_table = source.profile.document is None
-        label = "Read it as a document instead" if is_table else "Read it as a table instead"
+        label = (
+            say("Read it as a document instead") if is_table else say("Read it as a table instead")
+        )
         other = Reading(kind="document" if is_table else "table")
         st.button(label, f"{key}-kind", on_click=correct, args=(other,), type="tertiary")

@@ -7,6 +7,7 @@ from planexec.runs import notes
 from planexec.ui import labels
 from planexec.ui.lending import show_lend
 from planexec.ui.session import attempt, me, show_refusal
+from planexec.ui.words import say
 
 
 def show_notes() -> None:
@@ -15,26 +16,34 @@ def show_notes() -> None:
         st.session_state["new-note"] = ""
 
     st.caption(
-        "The model reads these whenever it plans one of your tasks: how you define a metric, a "
-        "client's profile. Your answers to its questions are remembered here too."
+        say(
+            "The model reads these whenever it plans one of your tasks: how you define a metric, a "
+            "client's profile. Your answers to its questions are remembered here too."
+        )
     )
     with st.form("notes", border=False):
         st.text_area(
-            "New note",
+            say("New note"),
             key="new-note",
-            placeholder="Revenue means net sales, after returns. Our year starts in April.",
+            placeholder=say("Revenue means net sales, after returns. Our year starts in April."),
         )
-        st.form_submit_button("Add the note", on_click=attempt, args=("notes", add))
+        st.form_submit_button(say("Add the note"), on_click=attempt, args=("notes", add))
     show_refusal("notes")
     for note in reversed(notes.all_of(me())):
         with st.container(border=True, horizontal=True, wrap=False, vertical_alignment="center"):
             with st.container(gap="xxsmall"):
                 st.text(note.text)
-                origin = "Remembered from an answer" if note.remembered else "Written"
-                st.caption(f"{origin} on {labels.moment(note.at)}")
+                st.caption(
+                    say(
+                        "Remembered from an answer on {when}"
+                        if note.remembered
+                        else "Written on {when}",
+                        when=labels.moment(note.at),
+                    )
+                )
             show_lend("note", note.id)
             st.button(
-                "Delete",
+                say("Delete"),
                 f"forget-{note.id}",
                 on_click=attempt,
                 args=("notes", notes.remove, note.id),

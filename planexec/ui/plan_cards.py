@@ -13,13 +13,16 @@ from planexec.runs.privacy import queries_in_words
 from planexec.ui import labels
 from planexec.ui.editor import open_editor
 from planexec.ui.focus import Focus
+from planexec.ui.labels import listed
 from planexec.ui.session import attempt, me, page_of
 from planexec.ui.sharing import show_latest
 from planexec.ui.text import plain
+from planexec.ui.words import counted, later, named, say, told
 
 CARDS_SHOWN = 15
 INSTRUCTION_LENGTH = 600
-MOVES = {"Move up": -1, "Move down": 1}
+MOVES = {"up": -1, "down": 1}
+MORE = {"up": later("Move up"), "down": later("Move down"), "delete": later("Delete")}
 FILLS = {"done": "#d9f2df", "running": "#d8e8ff", "waiting": "#ffe9c7", "failed": "#ffdcdc"}
 GRAPH_STYLE = """bgcolor=transparent
 edge [color="#9aa3b2"]
@@ -29,18 +32,21 @@ node [fontname="sans-serif", fontsize=11]"""
 
 def show_plan(progress: Progress, focus: Focus) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
-        count = labels.counted(len(progress.steps), "step")
-        st.subheader(f"Plan :small[:gray[{count}]]", anchor=False)
-        as_graph = st.toggle("Graph", key="graph")
+        count = counted(len(progress.steps), "step")
+        st.subheader(say("Plan") + f" :small[:gray[{count}]]", anchor=False)
+        as_graph = st.toggle(say("Graph"), key="graph")
     with st.container(key="cards", gap="xsmall"):
         if as_graph:
-            st.graphviz_chart(_dot(progress), alt="Which steps need which")
+            st.graphviz_chart(_dot(progress), alt=say("Which steps need which"))
         else:
             _cards(progress, focus)
     with st.container(horizontal=True, gap="xsmall"):
-        offers = [("Add a step", "add", "new step"), ("Goal and settings", "tune", "plan")]
+        offers = [
+            (say("Add a step"), "add", "new step"),
+            (say("Goal and settings"), "tune", "plan"),
+        ]
         if progress.revision and progress.revision.parent:
-            offers.append(("Undo", "undo", "undo"))
+            offers.append((say("Undo"), "undo", "undo"))
         for label, icon, what in offers if focus.may_change else ():
             st.button(
                 label, icon=f":material/{icon}:", on_click=open_editor, args=(focus, progress, what)
@@ -78,24 +84,24 @@ def _card(progress: Progress, focus: Focus, numbers: dict[str, int], now: StepPr
             _controls(progress, focus, step.id)
     instruction = plain(labels.shortened(step.instruction, INSTRUCTION_LENGTH))
     if step.kind in EVIDENCE and step.code:
-        queries = plain(queries_in_words(step.code))
+        queries = plain(told(queries_in_words(step.code), parts=True))
         instruction += f"  \n:material/search: {queries}"
-    facts = [labels.KINDS[step.kind]]
+    facts = [say(labels.KINDS[step.kind])]
     if step.needs:
-        needs = (f"step {numbers[n]}" if n in numbers else n for n in step.needs)
-        facts.append("uses " + plain(labels.shortened(", ".join(needs), 120)))
+        needs = (say("step {number}", number=numbers[n]) if n in numbers else n for n in step.needs)
+        facts.append(say("uses {needs}", needs=plain(labels.shortened(listed(needs), 120))))
     if step.checks:
-        facts.append(labels.counted(len(step.checks), "check"))
-    status = labels.badge(now.status, now.activity) if progress.approved else ""
+        facts.append(counted(len(step.checks), "check"))
+    status = labels.badge(now.status, told(now.activity)) if progress.approved else ""
     st.markdown(f"{instruction}  \n{status} :small[:gray[{' · '.join(facts)}]]")
     if now.draft and not progress.approved:
-        with st.expander("Drafted code", type="compact", key=f"drafted-{step.id}"):
+        with st.expander(say("Drafted code"), type="compact", key=f"drafted-{step.id}"):
             st.code(now.draft, labels.LANGUAGES[step.kind], wrap_lines=True)
 
 
 def _controls(progress: Progress, focus: Focus, step_id: str) -> None:
     st.button(
-        "Edit",
+        say("Edit"),
         f"edit-{step_id}",
         on_click=open_editor,
         args=(focus, progress, "step", step_id),
@@ -103,8 +109,9 @@ def _controls(progress: Progress, focus: Focus, step_id: str) -> None:
         icon=":material/edit:",
     )
     st.menu_button(
-        "More",
-        [*MOVES, "Delete"],
+        say("More"),
+        list(MORE),
+        format_func=named(MORE),
         key=f"more-{step_id}",
         type="tertiary",
         on_click=_more,
@@ -129,7 +136,7 @@ def _dot(progress: Progress) -> str:
     ids = {name: f"n{number}" for number, name in enumerate((*plan.inputs, *plan.by_id))}
     lines = [f"{ids[name]} [label={quoted(name)}, shape=cylinder]" for name in plan.inputs]
     for name, now in progress.steps.items():
-        label = quoted(now.step.label, labels.STATUSES[now.status][2])
+        label = quoted(now.step.label, say(labels.STATUSES[now.status][2]))
         lines.append(f'{ids[name]} [label={label}, fillcolor="{FILLS.get(now.status, "#f0f2f6")}"]')
         lines += [f"{ids[need]} -> {ids[name]}" for need in now.step.needs]
     return "\n".join(("digraph {", GRAPH_STYLE, *lines, "}"))

@@ -10,9 +10,9 @@ from planexec.plan.model import Plan
 from planexec.runs import recipe_runs, recipes
 from planexec.runs.recipe_inputs import Misfit, NewFiles, WhichSheet
 from planexec.ui.input_card import cautions, where_from
-from planexec.ui.labels import counted
 from planexec.ui.session import attempt, me, show_refusal
 from planexec.ui.text import plain
+from planexec.ui.words import counted, relayed, say
 
 
 def show_recipe_form(plan: Plan, key: str) -> None:
@@ -24,10 +24,10 @@ def show_recipe_form(plan: Plan, key: str) -> None:
     ready, chosen = None, dict[str, dict[str, str]]()
     if len(complete) == len(given):
         try:
-            with st.spinner("Reading your files…"):
+            with st.spinner(say("Reading your files…")):
                 ready = _fitted(plan, complete, chosen, key)
         except Refused as refusal:
-            st.error(plain(refusal), icon=":material/error:")
+            st.error(relayed(refusal), icon=":material/error:")
     values = _values(ready, key) if ready else {}
     allowed = _model(plan, key)
 
@@ -41,7 +41,7 @@ def show_recipe_form(plan: Plan, key: str) -> None:
 
     show_refusal(key)
     st.button(
-        "Review and run",
+        say("Review and run"),
         f"{key}-run",
         type="primary",
         disabled=not ready,
@@ -57,10 +57,10 @@ def _files(plan: Plan, name: str, key: str) -> NewFiles | None:
 
     was = plan.inputs[name].file
     uploads = st.file_uploader(
-        f"New file for **{plain(name)}** (last time {plain(was)})",
+        say("New file for **{name}** (last time {file})", name=plain(name), file=plain(was)),
         accept_multiple_files=True,
         key=key,
-        help="Several files of the same shape are stacked as one table.",
+        help=say("Several files of the same shape are stacked as one table."),
         on_change=attempt,
         args=(key, take),
     )
@@ -68,7 +68,7 @@ def _files(plan: Plan, name: str, key: str) -> NewFiles | None:
     if uploads and (stored := st.session_state.get(f"{key}-stored")):
         return NewFiles(stored, len(stored) > 1 or "*" in was)
     old = recipes.files_last_time(me(), plan, name)
-    return old if old and st.checkbox("Use last time's file", key=f"{key}-old") else None
+    return old if old and st.checkbox(say("Use last time's file"), key=f"{key}-old") else None
 
 
 def _fitted(
@@ -81,14 +81,22 @@ def _fitted(
             read = recipes.with_files(me(), plan, given)
             break
         except WhichSheet as which:
-            label = f"Which sheet holds the data for **{plain(which.input)}**?"
-            if not (sheet := st.selectbox(label, which.sheets, None, key=keys[which.input])):
+            label = say("Which sheet holds the data for **{name}**?", name=plain(which.input))
+            sheet = st.selectbox(
+                label,
+                which.sheets,
+                None,
+                key=keys[which.input],
+                placeholder=say("Choose an option"),
+            )
+            if not sheet:
                 return None
             given[which.input] = replace(given[which.input], sheet=sheet)
     if misfits := recipe_runs.all_misfits(me(), read):
         with st.container(border=True, key="mapping"):
             st.warning(
-                "The columns differ from last time's. Say which to use.", icon=":material/rule:"
+                say("The columns differ from last time's. Say which to use."),
+                icon=":material/rule:",
             )
             picks = [_pick(misfit, keys[misfit.input]) for misfit in misfits]
         for misfit, pick in zip(misfits, picks, strict=True):
@@ -102,23 +110,27 @@ def _fitted(
     for name in given:
         profile = runs.source_of(me(), read.inputs[name]).profile
         size = [] if profile.document else [counted(profile.row_count, "row"), *cautions(profile)]
-        facts = " · ".join((f"**{plain(where_from(profile))}** fits the recipe", *size))
+        facts = " · ".join(
+            (say("**{file}** fits the recipe", file=plain(where_from(profile))), *size)
+        )
         st.markdown(f":green[:material/check:] {facts}")
     return read
 
 
 def _pick(misfit: Misfit, key: str) -> str | None:
+    same = say(
+        "{column}, read as last time; what cannot be read so counts as missing",
+        column=misfit.column,
+    )
     return st.selectbox(
-        plain(misfit.problem),
+        relayed(misfit.problem),
         misfit.candidates,
         None,
-        lambda other: (
-            f"{other}, read as last time; what cannot be read so counts as missing"
-            if other == misfit.column
-            else other
-        ),
+        lambda other: same if other == misfit.column else other,
         key=f"{key}-map-{misfit.column}",
-        placeholder="Choose a column" if misfit.candidates else "The file has no other column",
+        placeholder=say("Choose a column")
+        if misfit.candidates
+        else say("The file has no other column"),
     )
 
 
@@ -131,11 +143,11 @@ def _values(plan: Plan, key: str) -> dict[str, str]:
         keys[name] = at = f"{key}-value-{name}-{suggested.get(name)}"
         if options := suggested.get(name):
             st.selectbox(
-                f"{label} Last time: {plain(options[-1])}.",
+                say("{label} Last time: {value}.", label=label, value=plain(options[-1])),
                 list(map(str, options)),
                 None,
                 key=at,
-                placeholder="The dates have changed: choose a value, or type one",
+                placeholder=say("The dates have changed: choose a value, or type one"),
                 accept_new_options=True,
             )
         elif parameter.options:
@@ -149,13 +161,13 @@ def _values(plan: Plan, key: str) -> dict[str, str]:
 
 def _model(plan: Plan, key: str) -> bool:
     if not (needs := list(recipe_runs.model_needs(plan))):
-        st.caption("This recipe needs no model.")
+        st.caption(say("This recipe needs no model."))
         return False
-    allowed = runs.has_model(me()) and st.toggle("Allow the model", key=f"{key}-model")
+    allowed = runs.has_model(me()) and st.toggle(say("Allow the model"), key=f"{key}-model")
     if allowed:
         strict = runs.strict_by_default(me()) or bool(plan.recipe and plan.recipe.strict)
-        st.caption(plain(runs.disclosure(me(), strict)))
+        st.caption(relayed(runs.disclosure(me(), strict)))
     else:
-        lines = (f"- {plain(what)} {fate}." for what, fate in needs)
-        st.info("\n".join(("Without a model:", *lines)), icon=":material/info:")
+        lines = ("- " + relayed(f"{what} {fate}.") for what, fate in needs)
+        st.info("\n".join((say("Without a model:"), *lines)), icon=":material/info:")
     return allowed

@@ -11,6 +11,7 @@ from planexec.runs.last_time import last_time
 from planexec.ui import labels
 from planexec.ui.session import attempt, has_role, me, show_refusal
 from planexec.ui.text import plain
+from planexec.ui.words import say, told
 
 FIGURES_UNFOLDED = 30
 
@@ -18,14 +19,16 @@ FIGURES_UNFOLDED = 30
 def show_reuse(view: runs.RunView) -> None:
     run, analyst = view.run, has_role("analyst")
     if analyst and (run.revision or run.events > 1):
-        with st.expander("Fork this run", icon=":material/call_split:"):
+        with st.expander(say("Fork this run"), icon=":material/call_split:"):
             _fork_form(run.id)
     if analyst and view.progress.reported:
-        with st.expander("Save as a recipe", icon=":material/repeat:"):
+        with st.expander(say("Save as a recipe"), icon=":material/repeat:"):
             _recipe_form(view.progress)
     st.page_link(
         "pages/compare.py",
-        label="Compare with the run it came from" if run.parent else "Compare with another run",
+        label=say("Compare with the run it came from")
+        if run.parent
+        else say("Compare with another run"),
         icon=":material/compare_arrows:",
         query_params={"first": run.parent, "second": run.id} if run.parent else {"first": run.id},
     )
@@ -36,12 +39,12 @@ def show_origin(view: runs.RunView) -> None:
     if not (parent := view.run.parent) or not access.rights(me(), parent):
         return
     if view.run.follow_up:
-        label = "This is a follow-up. Open the run that it follows."
+        label = say("This is a follow-up. Open the run that it follows.")
         st.page_link(
             "pages/run.py", label=label, icon=":material/reply:", query_params={"id": parent}
         )
     else:
-        label = f"This run was forked from run {parent}. Compare the two."
+        label = say("This run was forked from run {run}. Compare the two.", run=parent)
         pair = {"first": parent, "second": view.run.id}
         st.page_link(
             "pages/compare.py", label=label, icon=":material/call_split:", query_params=pair
@@ -53,15 +56,17 @@ def show_last_time(progress: Progress) -> None:
         return
     unfolded = len(before.figures) <= FIGURES_UNFOLDED
     with st.expander(
-        f"Beside last time ({plain(before.day)})", unfolded, icon=":material/history:"
+        say("Beside last time ({day})", day=plain(told(before.day, parts=True))),
+        unfolded,
+        icon=":material/history:",
     ):
         rows = ((f.label, f.last, f.now, f.change) for f in before.figures)
-        show_figures(("Figure", "Last time", "Now", "Change"), rows)
+        show_figures((say("Figure"), say("Last time"), say("Now"), say("Change")), rows)
         if before.run:
             pair = {"first": before.run, "second": progress.run.id}
-            st.page_link("pages/compare.py", label="Compare the two runs", query_params=pair)
+            st.page_link("pages/compare.py", label=say("Compare the two runs"), query_params=pair)
         else:
-            st.caption("Last time's figures are those that the recipe was saved with.")
+            st.caption(say("Last time's figures are those that the recipe was saved with."))
 
 
 def show_figures(heads: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
@@ -76,7 +81,7 @@ def _fork_form(run_id: str) -> None:
         st.switch_page("pages/run.py", query_params={"id": forked})
     points = {p.gate or p.revision: p for p in reversed(forking.points(me(), run_id))}
     if not points:
-        st.markdown("There is no plan or question to start from yet.")
+        st.markdown(say("There is no plan or question to start from yet."))
         return
 
     def fork(who: runs.Person) -> None:
@@ -84,18 +89,27 @@ def _fork_form(run_id: str) -> None:
         revision = None if point.gate else point.revision
         state[f"{key}-made"] = forking.fork(who, run_id, revision, point.gate)
 
-    st.caption("A fork is a new run that reuses unchanged results. This run stays as it is.")
+    st.caption(say("A fork is a new run that reuses unchanged results. This run stays as it is."))
     latest = next((at for at, point in enumerate(points.values()) if not point.gate), 0)
-    st.selectbox("Start from", points, latest, lambda at: _point(points[at]), key=key, width=460)
-    st.button("Fork", f"{key}-go", type="primary", on_click=attempt, args=(key, fork))
+    st.selectbox(
+        say("Start from"),
+        points,
+        latest,
+        {at: _point(point) for at, point in points.items()}.__getitem__,
+        key=key,
+        width=460,
+    )
+    st.button(say("Fork"), f"{key}-go", type="primary", on_click=attempt, args=(key, fork))
     show_refusal(key)
 
 
 def _point(point: forking.Point) -> str:
-    text = labels.shortened(point.text, 70)
+    text = labels.shortened(told(point.text), 70)
     if not point.gate:
-        return f"Revision {point.revision}: {text}"
-    return f"Question: {text}" + f" ({labels.shortened(point.answer, 30)})" * bool(point.answer)
+        return say("Revision {number}: {text}", number=point.revision, text=text)
+    return say("Question: {text}", text=text) + f" ({labels.shortened(point.answer, 30)})" * bool(
+        point.answer
+    )
 
 
 def _recipe_form(progress: Progress) -> None:
@@ -108,13 +122,16 @@ def _recipe_form(progress: Progress) -> None:
         text = recipes.recipe_text(who, run_id, state.get(f"{key}-lasting", False))
         state[f"{key}-saved"] = recipes.save(who, state[key], text)
 
-    st.caption("A recipe runs the same code on new files, with no model.")
+    st.caption(say("A recipe runs the same code on new files, with no model."))
     with st.form(f"{key}-form", border=False, width=460):
-        st.text_input("Name", labels.shortened(progress.run.goal, 80), key=key)
+        st.text_input(say("Name"), labels.shortened(progress.run.goal, 80), key=key)
         plan = progress.plan
         if plan.recipe or progress.run.task or any(step.guidance for step in plan.steps):
             st.checkbox(
-                "What I told the model holds for any data: do not ask again", key=f"{key}-lasting"
+                say("What I told the model holds for any data: do not ask again"),
+                key=f"{key}-lasting",
             )
-        st.form_submit_button("Save the recipe", type="primary", on_click=attempt, args=(key, save))
+        st.form_submit_button(
+            say("Save the recipe"), type="primary", on_click=attempt, args=(key, save)
+        )
     show_refusal(key)

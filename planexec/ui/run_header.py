@@ -12,6 +12,7 @@ from planexec.ui.reusing import show_origin, show_reuse
 from planexec.ui.session import attempt, me, on_team, show_refusal
 from planexec.ui.sharing import show_share
 from planexec.ui.text import plain
+from planexec.ui.words import counted, relayed, say
 
 GOAL_LENGTH = 200
 
@@ -20,7 +21,7 @@ def show_header(view: runs.RunView, focus: Focus) -> None:
     run = view.run
     with st.container(horizontal=True, vertical_alignment="center", key="header"):
         with st.container(gap="xxsmall"):
-            goal = labels.shortened(run.goal or run.task or "Untitled plan", GOAL_LENGTH)
+            goal = labels.shortened(run.goal or run.task or say("Untitled plan"), GOAL_LENGTH)
             st.header(plain(goal), anchor=False)
             st.fragment(_status_line, run_every=1 if run.status == "running" else None)(view)
         if "steer" in focus.rights:
@@ -28,19 +29,19 @@ def show_header(view: runs.RunView, focus: Focus) -> None:
         if on_team() and "own" in focus.rights:
             show_share(run.id)
         show_export(view)
-        with st.popover("More", icon=":material/more_horiz:"):
+        with st.popover(say("More"), icon=":material/more_horiz:"):
             show_reuse(view)
             if "own" in focus.rights:
                 show_delete(view)
     with slot("notices"):
         show_origin(view)
         if view.error:
-            st.error(plain(view.error), icon=":material/error:")
+            st.error(relayed(view.error), icon=":material/error:")
         if view.change_note:
-            st.info(plain(view.change_note), icon=":material/info:")
+            st.info(relayed(view.change_note), icon=":material/info:")
         if run.cancelled:
             st.info(
-                "This run was cancelled. What it made is kept, and an edit reopens it.",
+                say("This run was cancelled. What it made is kept, and an edit reopens it."),
                 icon=":material/info:",
             )
 
@@ -59,21 +60,23 @@ def show_change_box(view: runs.RunView, focus: Focus) -> None:
             st.form(f"{key}-form", border=False),
             st.container(horizontal=True, vertical_alignment="bottom", wrap=False),
         ):
-            st.text_input("Ask for a change", key=key, placeholder="Add a split by channel")
-            st.form_submit_button("Propose", on_click=attempt, args=(key, ask))
+            st.text_input(
+                say("Ask for a change"), key=key, placeholder=say("Add a split by channel")
+            )
+            st.form_submit_button(say("Propose"), on_click=attempt, args=(key, ask))
         show_refusal(key)
 
 
 def _steering(view: runs.RunView) -> None:
     run = view.run
     if run.paused or view.status == "failed":
-        _control("Resume", "play_arrow", runs.resume, run.id)
+        _control(say("Resume"), "play_arrow", runs.resume, run.id)
     elif view.status in ("running", "waiting") and view.progress.approved:
-        _control("Pause", "pause", runs.pause, run.id)
+        _control(say("Pause"), "pause", runs.pause, run.id)
     if view.status not in ("done", "cancelled"):
-        with st.popover("Cancel run", icon=":material/block:"):
-            st.markdown("Stop now? Results so far are kept.")
-            _control("Yes, cancel", "block", runs.cancel, run.id)
+        with st.popover(say("Cancel run"), icon=":material/block:"):
+            st.markdown(say("Stop now? Results so far are kept."))
+            _control(say("Yes, cancel"), "block", runs.cancel, run.id)
 
 
 def _control(label: str, icon: str, action: object, run_id: str) -> None:
@@ -85,22 +88,30 @@ def _status_line(view: runs.RunView) -> None:
     facts = []
     if progress.approved:
         finished = sum(now.finished for now in progress.steps.values())
-        facts.append(f"{finished} of {labels.counted(len(progress.steps), 'step')}")
-    facts += [labels.duration(view.seconds), labels.counted(run.tokens, "token")]
-    facts += [f"cost {run.cost:.4f}"] if run.cost else []
-    facts += ["strict mode"] if run.strict else []
-    facts.append(f"started by {plain(run.owner)}, {labels.moment(run.created_at)}")
+        facts.append(
+            say(
+                "{finished} of {steps}",
+                finished=finished,
+                steps=counted(len(progress.steps), "step"),
+            )
+        )
+    facts += [labels.duration(view.seconds), counted(run.tokens, "token")]
+    facts += [say("cost {cost:.4f}", cost=run.cost)] if run.cost else []
+    facts += [say("strict mode")] if run.strict else []
+    facts.append(
+        say("started by {who}, {when}", who=plain(run.owner), when=labels.moment(run.created_at))
+    )
     st.markdown(f"{labels.badge(view.status, _doing(view))} :gray[{' · '.join(facts)}]")
 
 
 def _doing(view: runs.RunView) -> str:
     progress = view.progress
     if view.status != "running":
-        return "Waiting for a person" * (view.status == "waiting" and on_team())
+        return say("Waiting for a person") * (view.status == "waiting" and on_team())
     if view.run.paused:
-        return "Pausing"
+        return say("Pausing")
     if not progress.revision:
-        return "Planning"
+        return say("Planning")
     if len(progress.changes) > sum(bool(gate.question.change) for gate in progress.gates):
-        return "Drafting a change"
-    return "Writing the report" if progress.complete and not progress.reported else ""
+        return say("Drafting a change")
+    return say("Writing the report") if progress.complete and not progress.reported else ""

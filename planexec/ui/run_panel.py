@@ -1,7 +1,6 @@
 """The right side of the run page: the report, a step, the files or the record."""
 
 from functools import partial
-from typing import get_args
 
 import streamlit as st
 
@@ -10,15 +9,17 @@ from planexec.engine.progress import Progress
 from planexec.plan.document import Figure
 from planexec.plan.reading import Reading
 from planexec.ui.editor import open_editor
-from planexec.ui.focus import Focus, Tab
+from planexec.ui.focus import Focus
 from planexec.ui.input_card import show_input
 from planexec.ui.record_panel import show_record
 from planexec.ui.report_panel import show_report
 from planexec.ui.reusing import show_last_time
 from planexec.ui.session import attempt, page_of
 from planexec.ui.step_panel import show_step
+from planexec.ui.words import later, say
 
 FILES_SHOWN = 10
+TABS = (later("Report"), later("Step"), later("Files"), later("Record"))
 
 
 def show_panel(progress: Progress, focus: Focus) -> Figure | None:
@@ -26,9 +27,9 @@ def show_panel(progress: Progress, focus: Focus) -> Figure | None:
     tab = focus.tab_for(progress)
     # Buttons hold no value, so a poll that is under way cannot put back the tab just left.
     with st.container(horizontal=True, gap="xxsmall", key="tabs"):
-        for name in get_args(Tab):
+        for name in TABS:
             st.button(
-                f":primary[**{name}**]" if name == tab else name,
+                f":primary[**{say(name)}**]" if name == tab else say(name),
                 f"tab-{name}",
                 on_click=setattr,
                 args=(focus, "tab", name),
@@ -60,4 +61,4 @@ def _files(progress: Progress, focus: Focus) -> None:
         correction = partial(attempt, focus.run, correct, name) if focus.may_change else None
         show_input(name, source, reading, correction, len(sources) == 1)
     if not sources:
-        st.caption("This run has no files.")
+        st.caption(say("This run has no files."))

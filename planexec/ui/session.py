@@ -11,7 +11,7 @@ from planexec.runs import access
 from planexec.ui import signing_in
 from planexec.ui.layout import slot
 from planexec.ui.server import workspace
-from planexec.ui.text import plain
+from planexec.ui.words import relayed, say
 
 
 def on_team() -> bool:
@@ -27,7 +27,7 @@ def visitor() -> runs.Person | None:
 
 def me() -> runs.Person:
     if not (who := visitor()):
-        raise Refused("You are not signed in, or your sign-in has ended. Reload the page.")
+        raise Refused(say("You are not signed in, or your sign-in has ended. Reload the page."))
     return who
 
 
@@ -50,7 +50,7 @@ def show_refusal(place: str) -> None:
     where, message = st.session_state.get("refusal", (None, ""))
     with slot(f"refusal-{place}"):
         if where == place:
-            st.error(plain(message), icon=":material/error:")
+            st.error(relayed(message), icon=":material/error:")
 
 
 def page_of(count: int, size: int, key: str) -> slice:

@@ -11,12 +11,17 @@ from planexec.runs.sharing import Comment, Level
 from planexec.ui import labels
 from planexec.ui.session import attempt, me, show_refusal
 from planexec.ui.text import plain
+from planexec.ui.words import later, named, say
 
-LEVELS: dict[Level, str] = {"view": "Can view", "edit": "Can edit", "review": "Reviews"}
+LEVELS: dict[Level, str] = {
+    "view": later("Can view"),
+    "edit": later("Can edit"),
+    "review": later("Reviews"),
+}
 
 
 def show_share(run_id: str) -> None:
-    menu = st.popover("Share", icon=":material/group:", key="share", on_change="rerun")
+    menu = st.popover(say("Share"), icon=":material/group:", key="share", on_change="rerun")
     if not menu.open:
         return
     circle = sharing.circle(me(), run_id)
@@ -24,25 +29,27 @@ def show_share(run_id: str) -> None:
         held: dict[str, list[str]] = {}
         for share in circle.shares:
             held.setdefault(share.person, []).extend(
-                w for n, w in LEVELS.items() if n == share.level
+                say(w) for n, w in LEVELS.items() if n == share.level
             )
         for name, levels in held.items():
             with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
-                st.markdown(f"{plain(name)} :gray[· {', '.join(levels)}]", width="stretch")
+                st.markdown(f"{plain(name)} :gray[· {labels.listed(levels)}]", width="stretch")
                 args = ("share", sharing.unshare, run_id, name)
-                st.button("Remove", f"unshare-{name}", on_click=attempt, args=args, type="tertiary")
+                st.button(
+                    say("Remove"), f"unshare-{name}", on_click=attempt, args=args, type="tertiary"
+                )
         if not held:
-            st.markdown("Only you and the auditors can see this run.")
-        level = st.radio("Add someone", LEVELS, 0, LEVELS.__getitem__, horizontal=True, key="level")
-        _picker("share", "Person", "Share", run_id, level, circle)
+            st.markdown(say("Only you and the auditors can see this run."))
+        level = st.radio(say("Add someone"), LEVELS, 0, named(LEVELS), horizontal=True, key="level")
+        _picker("share", say("Person"), say("Share"), run_id, level, circle)
 
 
 def show_assign(run_id: str) -> None:
     circle = sharing.circle(me(), run_id)
     if circle.candidates["review"]:
-        _picker("assign", "Reviewer", "Ask to review", run_id, "review", circle)
+        _picker("assign", say("Reviewer"), say("Ask to review"), run_id, "review", circle)
     else:
-        st.caption("There is no approver to assign. An admin can give someone that role.")
+        st.caption(say("There is no approver to assign. An admin can give someone that role."))
 
 
 def _picker(
@@ -52,29 +59,30 @@ def _picker(
 
     def share(who: runs.Person) -> None:
         if not st.session_state.get(field):
-            raise Refused("Choose a person first.")
+            raise Refused(say("Choose a person first."))
         sharing.share(who, run_id, st.session_state[field], level)
         st.session_state[field] = None
 
     with st.container(horizontal=True, wrap=False, vertical_alignment="bottom"):
         st.selectbox(
-            label, circle.candidates[level], None, key=field, placeholder="Choose a person"
+            label, circle.candidates[level], None, key=field, placeholder=say("Choose a person")
         )
         st.button(action, f"{key}-go", type="primary", on_click=attempt, args=(key, share))
-    seen = ["They will see this run's files, results and record."]
+    seen = [say("They will see this run's files, results and record.")]
     if circle.notes:
-        seen.append("The record holds the standing notes that the run started with.")
+        seen.append(say("The record holds the standing notes that the run started with."))
     if circle.library_documents and level == "edit":
-        seen.append("They can read your whole library, as this run took it.")
+        seen.append(say("They can read your whole library, as this run took it."))
     elif circle.library_documents:
-        seen.append("Of your library, they see the documents' names and the passages found.")
+        seen.append(say("Of your library, they see the documents' names and the passages found."))
     st.caption(" ".join(seen))
     show_refusal(key)
 
 
 def show_latest(comments: Sequence[Comment]) -> None:
     """On a step's card."""
-    last, more = comments[-1], f" (and {len(comments) - 1} earlier)" * (len(comments) > 1)
+    *earlier, last = comments
+    more = say(" (and {count} earlier)", count=len(earlier)) * bool(earlier)
     text = plain(labels.shortened(last.text, 160))
     st.markdown(f":small[:material/comment: **{plain(last.by)}:** {text} :gray[{more or ' '}]]")
 
@@ -88,7 +96,9 @@ def show_comments(run_id: str, step_id: str, may_add: bool) -> None:
 
     with st.container(gap="xsmall"):
         for said in sharing.comments(me(), run_id).get(step_id, ()):
-            when = f"{labels.moment(said.at)}, on revision {said.revision}"
+            when = say(
+                "{when}, on revision {number}", when=labels.moment(said.at), number=said.revision
+            )
             st.markdown(
                 f":material/comment: **{plain(said.by)}** :small[:gray[{when}]]  \n"
                 + plain(said.text)
@@ -98,6 +108,6 @@ def show_comments(run_id: str, step_id: str, may_add: bool) -> None:
             st.form(f"{key}-form", border=False),
             st.container(horizontal=True, vertical_alignment="bottom", wrap=False),
         ):
-            st.text_input("Comment on this step", key=key, max_chars=sharing.COMMENT_LENGTH)
-            st.form_submit_button("Comment", on_click=attempt, args=(key, add))
+            st.text_input(say("Comment on this step"), key=key, max_chars=sharing.COMMENT_LENGTH)
+            st.form_submit_button(say("Comment"), on_click=attempt, args=(key, add))
         show_refusal(key)

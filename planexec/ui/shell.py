@@ -8,9 +8,11 @@ from streamlit.navigation.page import StreamlitPage
 from planexec import runs
 from planexec.errors import Refused, StorageError
 from planexec.runs import access, people
+from planexec.ui.labels import listed
 from planexec.ui.layout import STYLE
 from planexec.ui.session import on_team, redraw_when_changed, visitor
 from planexec.ui.text import plain
+from planexec.ui.words import relayed, say, settle_language, show_language_switch, told
 
 INBOX_SECONDS = 2
 # A Material icon in this place would be fetched from Google.
@@ -24,11 +26,13 @@ log = logging.getLogger(__name__)
 def show() -> None:
     st.set_page_config(page_title="planexec", page_icon=ICON, layout="wide")
     st.html(STYLE)
+    settle_language()
     if (who := visitor()) and on_team():
         people.claim_first_admin(who)
     drawn = roles, waiting = _standing()
     pages = _pages(roles, waiting)
     page = st.navigation(pages, position="top" if roles else "hidden")
+    show_language_switch()
     if not who:
         _welcome()
     elif not roles:
@@ -57,17 +61,21 @@ def _pages(roles: frozenset[str], waiting: int) -> list[StreamlitPage]:
     """A page that is of no use to the person is left out of the menu. `runs` does the refusing."""
     taking_part, reading = access.TAKING_PART, access.TAKING_PART | {"auditor"}
     offered = {
-        "new_run": ("New run", "add", {"analyst"}),
-        "inbox": (f"Inbox ({waiting})" if waiting else "Inbox", "inbox", taking_part),
-        "history": ("History", "history", reading),
-        "recipes": ("Recipes", "repeat", reading),
-        "library": ("Library", "library_books", reading),
-        "notes": ("Notes", "sticky_note_2", reading),
-        "overview": ("Overview", "monitoring", reading),
-        "people": ("People", "group", {"admin", "auditor"} if on_team() else set()),
-        "settings": ("Settings", "settings", {"admin"}),
-        "run": ("Run", "article", set()),
-        "compare": ("Compare", "compare_arrows", set()),
+        "new_run": (say("New run"), "add", {"analyst"}),
+        "inbox": (
+            say("Inbox ({count})", count=waiting) if waiting else say("Inbox"),
+            "inbox",
+            taking_part,
+        ),
+        "history": (say("History"), "history", reading),
+        "recipes": (say("Recipes"), "repeat", reading),
+        "library": (say("Library"), "library_books", reading),
+        "notes": (say("Notes"), "sticky_note_2", reading),
+        "overview": (say("Overview"), "monitoring", reading),
+        "people": (say("People"), "group", {"admin", "auditor"} if on_team() else set()),
+        "settings": (say("Settings"), "settings", {"admin"}),
+        "run": (say("Run"), "article", set()),
+        "compare": (say("Compare"), "compare_arrows", set()),
     }
     return [
         st.Page(
@@ -84,37 +92,43 @@ def _pages(roles: frozenset[str], waiting: int) -> list[StreamlitPage]:
 def _account(who: runs.Person, roles: frozenset[str]) -> None:
     with (
         st.container(key="account", width="content"),
-        st.popover("Account", icon=":material/person:", type="tertiary"),
+        st.popover(say("Account"), icon=":material/person:", type="tertiary"),
     ):
-        st.markdown(f"**{plain(who.name)}**  \n{', '.join(sorted(roles)).capitalize()}")
-        st.button("Sign out", on_click=st.logout)
+        held = listed(told(role, parts=True) for role in sorted(roles))
+        st.markdown(f"**{plain(who.name)}**  \n{held.capitalize()}")
+        st.button(say("Sign out"), on_click=st.logout)
 
 
 def _welcome() -> None:
     with st.container(horizontal_alignment="center"), st.container(width=560):
         st.title("planexec", anchor=False)
-        st.markdown("Sign in with your organisation's account to go on.")
-        st.button("Sign in", type="primary", icon=":material/login:", on_click=st.login)
+        st.markdown(say("Sign in with your organisation's account to go on."))
+        st.button(say("Sign in"), type="primary", icon=":material/login:", on_click=st.login)
 
 
 def _no_role(who: runs.Person) -> None:
     with st.container(horizontal_alignment="center"), st.container(width=560):
-        st.title("You have no role yet", anchor=False)
+        st.title(say("You have no role yet"), anchor=False)
         st.markdown(
-            f"You are signed in as **{plain(who.name)}**. Ask an admin to give you a role on the "
-            "People page. This page goes on by itself once they have."
+            say(
+                "You are signed in as **{name}**. Ask an admin to give you a role on the "
+                "People page. This page goes on by itself once they have.",
+                name=plain(who.name),
+            )
         )
-        st.button("Sign out", on_click=st.logout)
+        st.button(say("Sign out"), on_click=st.logout)
 
 
 def show_error(error: Exception) -> bool:
     if isinstance(error, Refused | StorageError):
-        st.error(plain(error), icon=":material/error:")
+        st.error(relayed(error), icon=":material/error:")
     else:
         log.error("A page could not be drawn", exc_info=error)
         st.error(
-            "This page could not be drawn. Your runs are safe; reload to try again. The details "
-            "are in planexec.log in the data folder.",
+            say(
+                "This page could not be drawn. Your runs are safe; reload to try again. The "
+                "details are in planexec.log in the data folder."
+            ),
             icon=":material/error:",
         )
     return True

@@ -10,12 +10,20 @@ from planexec.store.rows import Result, Verdict
 from planexec.ui import labels
 from planexec.ui.chart import show_chart
 from planexec.ui.facts import show_facts
+from planexec.ui.retelling import acceptance, check_evidence, check_label
 from planexec.ui.session import attempt, me, on_team
 from planexec.ui.sharing import show_comments
 from planexec.ui.tables import show_table
 from planexec.ui.text import plain
+from planexec.ui.words import counted, later, relayed, say, told
 
 ATTEMPTS_SHOWN = 20
+OUTCOMES = {
+    "new": later("Result not accepted. {reason}"),
+    "checked": later("Result checked. {reason}"),
+    "accepted": later("Result accepted. {reason}"),
+    "rejected": later("Result rejected. {reason}"),
+}
 
 
 def show_step(progress: Progress, step_id: str, rights: frozenset[str]) -> None:
@@ -35,12 +43,13 @@ def show_step(progress: Progress, step_id: str, rights: frozenset[str]) -> None:
                 _verdict(verdict)
         if routine := [v for v in detail.verdicts if v.source == "built in" and v.passed]:
             with st.expander(
-                f"{labels.counted(len(routine), 'built-in check')} passed", icon=":material/check:"
+                say("{checks} passed", checks=counted(len(routine), "built-in check")),
+                icon=":material/check:",
             ):
                 for verdict in routine:
                     _verdict(verdict)
         if step.checks:
-            with st.expander("The plan's checks", expanded=not progress.approved):
+            with st.expander(say("The plan's checks"), expanded=not progress.approved):
                 for check in step.checks:
                     st.code(
                         f"-- {check.title}\n{check.sql}".removeprefix("-- \n"),
@@ -58,28 +67,38 @@ def show_step(progress: Progress, step_id: str, rights: frozenset[str]) -> None:
 
 
 def _status_line(progress: Progress, now: StepProgress, detail: runs.StepDetail) -> str:
-    facts = [plain(now.skipped)] if now.skipped else []
+    facts = [relayed(now.skipped)] if now.skipped else []
     if not progress.approved:
-        facts.append("Nothing runs until the plan is approved")
+        facts.append(say("Nothing runs until the plan is approved"))
     elif now.held_by and not now.skipped:
         facts.append(
-            "Waits for " + plain(", ".join(progress.plan.by_id[n].label for n in now.held_by))
+            say(
+                "Waits for {steps}",
+                steps=plain(labels.listed(progress.plan.by_id[n].label for n in now.held_by)),
+            )
         )
     if detail.attempts:
         seconds = sum(a.ended_at - a.at for a, _ in detail.attempts if a.ended_at)
         facts.append(labels.duration(seconds + sum(use.seconds for use in detail.usage)))
     if detail.usage:
-        facts.append(labels.counted(sum(use.tokens for use in detail.usage), "token"))
+        facts.append(counted(sum(use.tokens for use in detail.usage), "token"))
     if cost := sum(use.cost or 0 for use in detail.usage):
-        facts.append(f"cost {cost:.4f}")
+        facts.append(say("cost {cost:.4f}", cost=cost))
     if (result := detail.result) and result.decided_by:
-        facts.append(plain(f"{result.state} by {result.decided_by}"))
-    return f"{labels.badge(now.status, now.activity)} :small[:gray[{' · '.join(facts) or ' '}]]"
+        facts.append(
+            say(
+                "rejected by {who}" if result.state == "rejected" else "accepted by {who}",
+                who=plain(result.decided_by),
+            )
+        )
+    return (
+        f"{labels.badge(now.status, told(now.activity))} :small[:gray[{' · '.join(facts) or ' '}]]"
+    )
 
 
 def _result(step: Step, result: Result) -> None:
     if step.kind == "think":
-        st.caption("The model's own reasoning, not evidence. Its figures are unverified.")
+        st.caption(say("The model's own reasoning, not evidence. Its figures are unverified."))
         st.text(runs.table_rows(me(), result.content, 1)["text"][0].as_py())
     elif step.kind in EVIDENCE:
         show_facts(result)
@@ -89,17 +108,17 @@ def _result(step: Step, result: Result) -> None:
     else:
         show_table(result.content, result.row_count, f"result-{result.id}")
     if result.printed:
-        with st.expander("What the code printed"):
+        with st.expander(say("What the code printed")):
             st.code(result.printed, "text")
 
 
 def _verdict(verdict: Verdict) -> None:
-    mark = labels.badge("done", "Passed") if verdict.passed else labels.badge("failed")
-    lines = [f"{mark} {plain(verdict.label)}"]
+    mark = labels.badge("done", say("Passed")) if verdict.passed else labels.badge("failed")
+    lines = [f"{mark} {plain(check_label(verdict))}"]
     if verdict.evidence:
-        lines.append(f":small[{plain(' '.join(verdict.evidence.split()))}]")
+        lines.append(f":small[{plain(' '.join(check_evidence(verdict).split()))}]")
     if verdict.overridden_by:
-        lines.append(f"**Accepted by {plain(verdict.overridden_by)}:** {plain(verdict.reason)}")
+        lines.append(acceptance(verdict))
     st.markdown("  \n".join(lines))
 
 
@@ -107,37 +126,52 @@ def _code(progress: Progress, now: StepProgress, result: Result | None) -> None:
     step = now.step
     failed = [gate.question.code for gate in progress.gates if gate.question.step == step.id]
     if code := step.code or (result.code if result else "".join(failed[:1])) or now.draft:
-        what = "Query" if step.kind in EVIDENCE else "Call" if step.kind == "tool" else "Code"
-        label = (
-            f"{what}, as given in the plan"
+        what = (
+            say("Query")
+            if step.kind in EVIDENCE
+            else say("Call")
+            if step.kind == "tool"
+            else say("Code")
+        )
+        label = say(
+            "{code}, as given in the plan"
             if step.code
-            else f"{what}, written by the model after approval"
+            else "{code}, written by the model after approval",
+            code=what,
         )
         if code == now.draft:
-            label = f"{what}, drafted by the model while the plan was being read"
+            label = say("{code}, drafted by the model while the plan was being read", code=what)
         with st.expander(label, expanded=not progress.approved, icon=":material/code:"):
             st.code(code, labels.LANGUAGES[step.kind], wrap_lines=True)
     elif step.kind in UNJUDGED and not progress.approved:
-        st.caption("The model works out what to ask for after you approve.")
+        st.caption(say("The model works out what to ask for after you approve."))
     elif step.kind != "think" and not progress.approved:
         st.caption(
-            "The model writes this step's code after you approve. It runs with no network, and "
-            "sees only what the step needs."
+            say(
+                "The model writes this step's code after you approve. It runs with no network, and "
+                "sees only what the step needs."
+            )
         )
 
 
 def _attempts(detail: runs.StepDetail) -> None:
-    with st.expander(labels.counted(len(detail.attempts), "attempt"), icon=":material/history:"):
+    with st.expander(counted(len(detail.attempts), "attempt"), icon=":material/history:"):
         for number, (tried, result) in list(enumerate(detail.attempts, 1))[::-1][:ATTEMPTS_SHOWN]:
-            outcome = f"Result {result.state}. {result.reason}" if result else tried.error
-            outcome = outcome.replace("Result new", "Result not accepted")
+            outcome = told(tried.error or "")
+            if result:
+                reason = result.reason if result.decided_by else told(result.reason)
+                outcome = say(OUTCOMES[result.state], reason=reason)
             st.markdown(
-                f"**Attempt {number}** :small[:gray[revision {tried.revision} · "
-                f"{labels.moment(tried.at)}]]"
+                say(
+                    "**Attempt {number}** :small[:gray[revision {revision} · {when}]]",
+                    number=number,
+                    revision=tried.revision,
+                    when=labels.moment(tried.at),
+                )
             )
             if tried.code:
                 st.code(tried.code, labels.LANGUAGES[tried.kind], wrap_lines=True)
-            st.text(outcome or "Not finished.")
+            st.text(outcome or say("Not finished."))
 
 
 def _actions(run_id: str, now: StepProgress) -> None:
@@ -150,20 +184,26 @@ def _actions(run_id: str, now: StepProgress) -> None:
         if result := now.result:
             signed = bool(result.decided_by)
             st.button(
-                "Approve result",
+                say("Approve result"),
                 f"sign-{result.id}",
                 on_click=review,
                 args=(True,),
                 icon=":material/check:",
                 disabled=signed,
             )
-            with st.popover("Reject result", icon=":material/close:", key=f"reject-{result.id}"):
-                st.text_area("What is wrong with it?", key=f"reason-{result.id}", width=360)
+            with st.popover(
+                say("Reject result"), icon=":material/close:", key=f"reject-{result.id}"
+            ):
+                st.text_area(say("What is wrong with it?"), key=f"reason-{result.id}", width=360)
                 st.button(
-                    "Reject", f"refuse-{result.id}", on_click=review, args=(False,), type="primary"
+                    say("Reject"),
+                    f"refuse-{result.id}",
+                    on_click=review,
+                    args=(False,),
+                    type="primary",
                 )
         st.button(
-            "Run again",
+            say("Run again"),
             f"again-{now.thread}",
             on_click=attempt,
             args=(run_id, runs.run_again, run_id, now.step.id),

@@ -6,8 +6,8 @@ import pyarrow as pa
 import streamlit as st
 
 from planexec import runs
-from planexec.ui.labels import counted
 from planexec.ui.session import me, page_of
+from planexec.ui.words import counted, say
 
 PAGE_ROWS = 500
 MOST_DECIMALS = 8
@@ -20,8 +20,12 @@ def show_table(content: str, row_count: int, key: str) -> None:
         part = page_of(row_count, PAGE_ROWS, f"{key}-page")
         size = counted(row_count, "row")
         if row_count > PAGE_ROWS:
-            shown = f"{part.start + 1:,} to {min(part.stop, row_count):,}"
-            size = f"{shown} of {size}. Sorting and searching cover only the rows shown."
+            size = say(
+                "{first:,} to {last:,} of {rows}. Sorting and searching cover only the rows shown.",
+                first=part.start + 1,
+                last=min(part.stop, row_count),
+                rows=size,
+            )
         st.caption(size)
     rows = runs.table_rows(me(), content, PAGE_ROWS, part.start)
     formats = {}

@@ -1,19 +1,26 @@
 """When a run's steps ran, and where it waited."""
 
-import time
 from bisect import bisect_right
 from collections.abc import Callable, Sequence
+from datetime import datetime
 from itertools import pairwise
 from typing import Any
 
 import streamlit as st
 
-from planexec.runs.chronicle import Bar
+from planexec.runs.chronicle import WHOLE_RUN, Bar
 from planexec.runs.overview import merged
 from planexec.ui import labels
+from planexec.ui.words import later, say, told
 
-WAITING = "Waiting for a person"
-COLOURS = {"Model at work": "#9b7bd4", "Step running": "#2f74d0", WAITING: "#f0a94b"}
+WAITING = later("Waiting for a person")
+COLOURS = {later("Model at work"): "#9b7bd4", later("Step running"): "#2f74d0", WAITING: "#f0a94b"}
+TIPS = {
+    "step": later("Step"),
+    "what": later("What"),
+    "began": later("Began"),
+    "took": later("Took"),
+}
 LANES_SHOWN = 24
 LANE_PIXELS = 22
 LONGEST_LULL = 0.3
@@ -25,7 +32,9 @@ def span(seconds: float) -> str:
     if seconds < 3600:
         return labels.duration(seconds)
     hours, minutes = divmod(int(seconds // 60), 60)
-    return f"{hours} h {minutes} min" if hours < 48 else f"{hours // 24:,} days {hours % 24} h"
+    if hours < 48:
+        return say("{hours} h {minutes} min", hours=hours, minutes=minutes)
+    return say("{days:,} days {hours} h", days=hours // 24, hours=hours % 24)
 
 
 def show_time_chart(bars: Sequence[Bar]) -> None:
@@ -33,16 +42,17 @@ def show_time_chart(bars: Sequence[Bar]) -> None:
         return
     place = _scale(bars)
     lanes = list(dict.fromkeys(bar.step for bar in bars))
-    named = set(lanes if len(lanes) <= LANES_SHOWN else lanes[: LANES_SHOWN - 1])
-    others = f"{len(lanes) - len(named)} more steps"
+    drawn = set(lanes if len(lanes) <= LANES_SHOWN else lanes[: LANES_SHOWN - 1])
+    others = say("{count} more steps", count=len(lanes) - len(drawn))
+    titles = {lane: told(lane) if lane == WHOLE_RUN else lane for lane in lanes}
     width = max(place(bar.end) for bar in bars) or 1
     rows = [
         {
-            "lane": bar.step if bar.step in named else others,
-            "Step": bar.step,
-            "What": bar.activity,
-            "Began": time.strftime("%d %b, %H:%M:%S", time.localtime(bar.start)),
-            "Took": span(bar.end - bar.start),
+            "lane": titles[bar.step] if bar.step in drawn else others,
+            "step": titles[bar.step],
+            "what": say(bar.activity),
+            "began": say("{at:%d %b, %H:%M:%S}", at=datetime.fromtimestamp(bar.start)),
+            "took": span(bar.end - bar.start),
             "from": (start := place(bar.start) / width),
             "to": (end := max(place(bar.end) / width, start + 0.004)),
             "label": span(bar.end - bar.start) * (end - start > 0.09 and bar.activity == WAITING),
@@ -51,8 +61,10 @@ def show_time_chart(bars: Sequence[Bar]) -> None:
     ]
     st.vega_lite_chart(spec=_spec(rows, min(len(lanes), LANES_SHOWN)), width="stretch")
     first, last = labels.moment(bars[0].start), labels.moment(max(bar.end for bar in bars))
-    period = first if first == last else f"{first} to {last}"
-    st.caption(f"{period}. Time runs left to right; long waits are drawn shorter.")
+    period = first if first == last else say("{first} to {last}", first=first, last=last)
+    st.caption(
+        say("{period}. Time runs left to right; long waits are drawn shorter.", period=period)
+    )
 
 
 def _scale(bars: Sequence[Bar]) -> Callable[[float], float]:
@@ -69,15 +81,15 @@ def _scale(bars: Sequence[Bar]) -> Callable[[float], float]:
 
 
 def _spec(rows: list[dict[str, Any]], lanes: int) -> dict[str, Any]:
-    colours = {"domain": list(COLOURS), "range": list(COLOURS.values())}
+    colours = {"domain": list(map(say, COLOURS)), "range": list(COLOURS.values())}
     return {
-        "description": "When each step ran, and where the run waited",
+        "description": say("When each step ran, and where the run waited"),
         "data": {"values": rows},
         "height": lanes * LANE_PIXELS + 50,
         "encoding": {
             "y": {"field": "lane", "sort": None, "title": None, "axis": {"labelLimit": 190}},
             "x": {"field": "from", "type": "quantitative", "axis": None, "scale": {"nice": False}},
-            "tooltip": [{"field": name} for name in ("Step", "What", "Began", "Took")],
+            "tooltip": [{"field": name, "title": say(title)} for name, title in TIPS.items()],
         },
         "layer": [
             {
@@ -85,7 +97,7 @@ def _spec(rows: list[dict[str, Any]], lanes: int) -> dict[str, Any]:
                 "encoding": {
                     "x2": {"field": "to"},
                     "color": {
-                        "field": "What",
+                        "field": "what",
                         "scale": colours,
                         "legend": {"orient": "bottom", "title": None, "offset": 6},
                     },

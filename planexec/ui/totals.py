@@ -7,8 +7,8 @@ import streamlit as st
 
 from planexec.runs.overview import Overview, Totals
 from planexec.ui.history_filters import STATUS_NAMES
-from planexec.ui.labels import counted
 from planexec.ui.time_chart import span
+from planexec.ui.words import counted, say
 
 COLOURS = {
     "done": "#3a9d5d",
@@ -23,36 +23,55 @@ FEWEST_BARS, MOST_BARS = 14, 92
 
 def show_totals(total: Totals) -> None:
     done, usual = total.statuses["done"], total.usual_wait
-    unpriced = f", {counted(total.unpriced, 'run')} with no price set" * bool(total.unpriced)
+    unpriced = say(", {runs} with no price set", runs=counted(total.unpriced, "run"))
     figures = [
-        ("Runs", f"{total.runs:,}", f"{total.unreviewed:,} quick, not reviewed", ""),
         (
-            "Completed",
-            f"{done / total.ended:.0%}" if total.ended else "None ended",
-            f"{done:,} of the {total.ended:,} that have ended",
-            "Done, as a share of the runs that are done, failed or cancelled.",
+            say("Runs"),
+            f"{total.runs:,}",
+            say("{count:,} quick, not reviewed", count=total.unreviewed),
+            "",
         ),
         (
-            "Plan edits",
+            say("Completed"),
+            f"{done / total.ended:.0%}" if total.ended else say("None ended"),
+            say("{done:,} of the {ended:,} that have ended", done=done, ended=total.ended),
+            say("Done, as a share of the runs that are done, failed or cancelled."),
+        ),
+        (
+            say("Plan edits"),
             f"{total.edits:,}",
-            f"in {counted(total.edited, 'run')}",
-            "Revisions after a run's first: edits, answers that changed the plan, and replans.",
+            say("in {runs}", runs=counted(total.edited, "run")),
+            say(
+                "Revisions after a run's first: edits, answers that changed the plan, and replans."
+            ),
         ),
         (
-            "Overrides",
+            say("Overrides"),
             f"{total.overrides:,}",
-            f"in {counted(total.overridden, 'run')}",
-            "Failed checks that a person accepted.",
+            say("in {runs}", runs=counted(total.overridden, "run")),
+            say("Failed checks that a person accepted."),
         ),
-        ("Retries", f"{total.retries:,}", f"in {counted(total.retried, 'run')}", ""),
         (
-            "Waiting for people",
-            span(total.waiting),
-            "no question answered yet" if usual is None else f"{span(usual)} for a typical answer",
-            "Time in which a run had a question open. The typical answer is the median.",
+            say("Retries"),
+            f"{total.retries:,}",
+            say("in {runs}", runs=counted(total.retried, "run")),
+            "",
         ),
-        ("Working", span(total.working), "steps and models", ""),
-        ("Model cost", _cost(total), counted(total.tokens, "token") + unpriced, ""),
+        (
+            say("Waiting for people"),
+            span(total.waiting),
+            say("no question answered yet")
+            if usual is None
+            else say("{time} for a typical answer", time=span(usual)),
+            say("Time in which a run had a question open. The typical answer is the median."),
+        ),
+        (say("Working"), span(total.working), say("steps and models"), ""),
+        (
+            say("Model cost"),
+            _cost(total),
+            counted(total.tokens, "token") + unpriced * bool(total.unpriced),
+            "",
+        ),
     ]
     for row in (figures[:4], figures[4:]):
         for column, (name, value, note, meaning) in zip(st.columns(4), row, strict=True):
@@ -67,57 +86,56 @@ def show_by_day(found: Overview) -> None:
     monthly = (max(days) - min(days)).days > MOST_BARS
 
     def label(day: date) -> str:
-        return day.strftime("%Y-%m" if monthly else "%d %b")
+        return f"{day:%Y-%m}" if monthly else say("{day:%d %b}", day=day)
 
     counts: Counter[tuple[str, str]] = Counter()
     for (day, status), count in found.by_day.items():
-        counts[label(day), STATUS_NAMES[status]] += count
+        counts[label(day), say(STATUS_NAMES[status])] += count
     length = max((max(days) - min(days)).days + 1, FEWEST_BARS)
     every_day = (max(days) - timedelta(n) for n in reversed(range(length)))
-    st.subheader("Runs by month" if monthly else "Runs by day", anchor=False)
-    colours = {"domain": [STATUS_NAMES[s] for s in COLOURS], "range": list(COLOURS.values())}
+    st.subheader(say("Runs by month") if monthly else say("Runs by day"), anchor=False)
+    colours = {"domain": [say(STATUS_NAMES[s]) for s in COLOURS], "range": list(COLOURS.values())}
+    started, state, runs = say("Started"), say("Status"), say("Runs")
     spec = {
-        "data": {
-            "values": [{"Started": d, "Status": s, "Runs": n} for (d, s), n in counts.items()]
-        },
+        "data": {"values": [{started: d, state: s, runs: n} for (d, s), n in counts.items()]},
         "height": 240,
         "mark": {"type": "bar", "tooltip": True},
         "encoding": {
             "x": {
-                "field": "Started",
+                "field": started,
                 "type": "ordinal",
                 "title": None,
                 "scale": {"domain": list(dict.fromkeys(map(label, every_day)))},
                 "axis": {"labelAngle": 0, "labelOverlap": True, "labelSeparation": 12},
             },
-            "y": {"field": "Runs", "type": "quantitative", "axis": {"tickMinStep": 1}},
-            "color": {"field": "Status", "scale": colours, "title": None},
+            "y": {"field": runs, "type": "quantitative", "axis": {"tickMinStep": 1}},
+            "color": {"field": state, "scale": colours, "title": None},
         },
     }
     st.vega_lite_chart(spec=spec, width="stretch")
 
 
 def show_by_owner(found: Overview) -> None:
-    st.subheader("By who started them", anchor=False)
+    st.subheader(say("By who started them"), anchor=False)
     rows = [
         {
-            "Person": name,
-            "Runs": total.runs,
-            "Done": total.statuses["done"],
-            "Plan edits": total.edits,
-            "Overrides": total.overrides,
-            "Retries": total.retries,
-            "Waiting for people": span(total.waiting),
-            "Tokens": total.tokens,
-            "Model cost": _cost(total),
+            say("Person"): name,
+            say("Runs"): total.runs,
+            say("Done"): total.statuses["done"],
+            say("Plan edits"): total.edits,
+            say("Overrides"): total.overrides,
+            say("Retries"): total.retries,
+            say("Waiting for people"): span(total.waiting),
+            say("Tokens"): total.tokens,
+            say("Model cost"): _cost(total),
         }
         for name, total in found.by_owner.items()
     ]
     tokens = st.column_config.NumberColumn(format="%,d")
-    st.dataframe(rows, hide_index=True, column_config={"Tokens": tokens})
+    st.dataframe(rows, hide_index=True, column_config={say("Tokens"): tokens})
 
 
 def _cost(total: Totals) -> str:
     if total.cost is None:
-        return "Not priced" if total.unpriced else "None"
+        return say("Not priced") if total.unpriced else say("None")
     return f"{total.cost:,.{2 if total.cost >= 1 else 4}f}"

@@ -13,7 +13,7 @@ from planexec.plan.reading import Reading
 from planexec.runs.files import is_document
 from planexec.ui.input_card import correction_form, show_input
 from planexec.ui.session import attempt, me, page_of, show_refusal
-from planexec.ui.text import plain
+from planexec.ui.words import relayed, say
 
 CARDS_SHOWN = 10
 
@@ -47,8 +47,10 @@ def show_uploads() -> dict[str, Input] | None:
     parts: dict[Files, Part] = state.setdefault("parts", {})
     drop = state.setdefault("drop", 0)
     st.file_uploader(
-        "Files (optional): tables (CSV, Excel, ODS, Parquet, JSON, HTML) and documents (PDF, "
-        "Word, Markdown, text)",
+        say(
+            "Files (optional): tables (CSV, Excel, ODS, Parquet, JSON, HTML) and documents (PDF, "
+            "Word, Markdown, text)"
+        ),
         accept_multiple_files=True,
         key=f"drop-{drop}",
         on_change=attempt,
@@ -57,14 +59,14 @@ def show_uploads() -> dict[str, Input] | None:
     show_refusal("files")
     tables = tuple(file for file in files if not _is_document(file))
     stack = len(tables) > 1 and st.toggle(
-        "Stack the tables in these files as one (they need the same columns)"
+        say("Stack the tables in these files as one (they need the same columns)")
         if len(tables) < len(files)
-        else "Stack these files as one table (they need the same columns)",
+        else say("Stack these files as one table (they need the same columns)"),
         key="stack",
         persist_state="session",
     )
     groups = [tables] * stack + [(file,) for file in files if not (stack and file in tables)]
-    with st.spinner("Reading your files…"):
+    with st.spinner(say("Reading your files…")):
         shown = [
             parts.get(group) or parts.setdefault(group, Part(group).read()) for group in groups
         ]
@@ -82,7 +84,11 @@ def show_uploads() -> dict[str, Input] | None:
             correct = partial(attempt, "files", _correct, part, own_name)
             show_input(name, runs.source_of(me(), given), given.reading, correct, len(cards) == 1)
             st.button(
-                "Remove", f"remove-{name}", on_click=_remove, args=(part, own_name), type="tertiary"
+                say("Remove"),
+                f"remove-{name}",
+                on_click=_remove,
+                args=(part, own_name),
+                type="tertiary",
             )
     return None if any(part.problem for part in shown) else inputs
 
@@ -121,11 +127,13 @@ def _remove(part: Part, name: str = "") -> None:
 def _show_problem(part: Part) -> None:
     key = f"problem-{part.files}"
     with st.container(border=True):
-        st.error(plain(part.problem), icon=":material/error:")
+        st.error(relayed(part.problem), icon=":material/error:")
         if len(part.files) > 1:
-            st.markdown("Switch stacking off to read each file and sheet as a table of its own.")
+            st.markdown(
+                say("Switch stacking off to read each file and sheet as a table of its own.")
+            )
         if not _is_document(part.files[0]):
-            with st.expander("Say how to read it"):
+            with st.expander(say("Say how to read it")):
                 correction_form(key, Reading(), (), part.read)
-        label = "Remove this file" if len(part.files) == 1 else "Remove these files"
+        label = say("Remove this file") if len(part.files) == 1 else say("Remove these files")
         st.button(label, f"{key}-remove", on_click=_remove, args=(part,))

@@ -1,0 +1,69 @@
+"""Which words of a stored question, check or limit are planexec's, and so can be translated."""
+
+from planexec.plan.gates import Choice, Question
+from planexec.runs import Limit
+from planexec.runs.particulars import Particular
+from planexec.store.rows import Verdict
+from planexec.ui.text import plain
+from planexec.ui.words import relayed, say, told
+
+MODELS_TOPICS = ("ask", "task", "guidance")
+QUOTING_LIMITS = ("Assumed", "Met", "Not met", "Not assessed", "Checked", "Thin evidence")
+OUR_PARTICULARS = (
+    "Strict mode",
+    "Question",
+    "Outcome",
+    "Shown with it",
+    "Approval",
+    "What failed",
+    "Checks",
+    "Error",
+)
+OUR_LISTS = ("Budget", "Answers offered", "Sent to")
+
+
+def question_text(question: Question) -> str:
+    if (choice := question.choice) and choice.text == question.text:
+        return choice_text(choice)
+    return told(question.text)
+
+
+def choice_text(choice: Choice) -> str:
+    return choice.text if choice.topic.kind in MODELS_TOPICS else told(choice.text)
+
+
+def option_text(choice: Choice, option: str) -> str:
+    return told(choice.label(option)) if choice.topic.kind == "reading" else choice.label(option)
+
+
+def evidence_of(question: Question) -> list[str]:
+    """A proposal comes with the model's reasons."""
+    return [text if question.differences else told(text) for text in question.evidence]
+
+
+def check_label(verdict: Verdict) -> str:
+    return verdict.label if verdict.source == "plan" else told(verdict.label)
+
+
+def check_evidence(verdict: Verdict) -> str:
+    return verdict.evidence if verdict.source == "model" else told(verdict.evidence)
+
+
+def headed(heading: str, markdown: str) -> str:
+    return say("**{heading}:** {text}", heading=relayed(heading), text=markdown)
+
+
+def limit_line(limit: Limit) -> str:
+    quotes = limit.heading in QUOTING_LIMITS
+    return headed(limit.heading, plain(limit.text) if quotes else relayed(limit.text))
+
+
+def acceptance(verdict: Verdict) -> str:
+    who, reason = plain(verdict.overridden_by), plain(verdict.reason)
+    return say("**Accepted by {who}:** {reason}", who=who, reason=reason)
+
+
+def particular_text(part: Particular) -> str:
+    if part.heading in OUR_PARTICULARS + OUR_LISTS:
+        return told(part.text, parts=part.heading in OUR_LISTS)
+    return part.text
