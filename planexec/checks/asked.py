@@ -13,6 +13,7 @@ COUNTS = {"one": 1, "two": 2, "three": 3, "four": 4, "一": 1, "两": 2, "二": 
 COUNT = rf"(\d\d?|{'|'.join(COUNTS)})"
 DECIMALS = re.compile(rf"\bto {COUNT} decimal|{COUNT} ?位小数|小数点后 ?{COUNT} ?位", re.IGNORECASE)
 WHOLE = re.compile(r"nearest (whole|integer)|取整", re.IGNORECASE)
+INTEGER = re.compile(r"\b(is|be) an? (\w+ )?(integer|whole number)|(为|是)整数", re.IGNORECASE)
 NEGATED = re.compile(r"\b(not|n't|never|without) round|不要?(四舍五入|保留|取整)", re.IGNORECASE)
 LITERAL = re.compile(r"'([^'\n]*)'|\"([^\"\n]*)\"")
 WORDY = re.compile(r"([A-Za-z]{2,}[^A-Za-z]+){2}[A-Za-z]{2,}|[\u4e00-\u9fff].*[\u4e00-\u9fff]{4}")
@@ -29,7 +30,10 @@ def decimals_asked(text: str) -> int | None:
 
 def check_rounding(subject: Subject) -> list[Finding]:
     """One rounded column is enough: the others may be working that is shown beside it."""
-    if (most := decimals_asked(subject.asked)) is None:
+    most = decimals_asked(subject.asked)
+    if most is None and INTEGER.search(subject.asked) and len(pq.read_schema(subject.result)) == 1:
+        most = 0
+    if most is None:
         return []
     with pq.ParquetFile(subject.result) as file:
         names = [field.name for field in file.schema_arrow if pa.types.is_floating(field.type)]

@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from planexec.checks.subject import Fault, Finding, Subject, finding
-from planexec.checks.syntax import called, python_tree, words
+from planexec.checks.syntax import called, python_tree, variables, words
 
 
 class Method(NamedTuple):
@@ -83,7 +83,7 @@ def check_methods(subject: Subject) -> list[Finding]:
 
 def check_slips(subject: Subject) -> list[Finding]:
     """Code that runs, and gives a plausible figure that is not the one meant."""
-    faults = _fraction_as_percentage(subject)
+    faults = _fraction_as_percentage(subject) + _filtered_in_vain(subject)
     for node in ast.walk(python_tree(subject.code)) if subject.kind == "python" else ():
         match node:
             case ast.Call(ast.Attribute(ast.Name("np" | "numpy"), "std" | "var" as name), [of], []):
@@ -108,6 +108,25 @@ def check_slips(subject: Subject) -> list[Finding]:
                         )
                     )
     return [finding("slips", "The code has no common slip", faults, "")] if faults else []
+
+
+def _filtered_in_vain(subject: Subject) -> list[Fault]:
+    """Rows are picked out into a variable, and the result is then taken from all of them."""
+    if subject.kind != "python":
+        return []
+    tree, faults = python_tree(subject.code), []
+    for statement in tree.body[:-1]:
+        match statement:
+            case ast.Assign([ast.Name(name)], ast.Subscript(_, rows)) if name != "result":
+                tests = (isinstance(n, ast.Compare) or called(n) in MASKS for n in ast.walk(rows))
+                if any(tests) and name not in variables(tree):
+                    faults.append(
+                        Fault(
+                            f"The code filters rows into {name}, and never uses it. Work the "
+                            f"result out from {name}, or remove it."
+                        )
+                    )
+    return faults
 
 
 def _fraction_as_percentage(subject: Subject) -> list[Fault]:

@@ -89,6 +89,9 @@ def drive(
                 for job in crew.jobs.values():
                     job.bell.set()
                 drafters.call_off(progress.standing)
+                for drafter in drafters.jobs.values():
+                    if _is_outdated(drafter, progress):
+                        drafter.stop.set()
                 _start_threads(services, progress, crew, looked_at, drafters.jobs.__contains__)
                 for now in to_draft(progress) if ahead else ():
                     if (basis := f"ahead/{now.thread}") not in looked_at:
@@ -124,6 +127,20 @@ def explain(error: BaseException, run_id: str) -> str:
     return (
         f"planexec met an unexpected error ({type(error).__name__}). Finished work is kept. "
         "Resume to try again; the details are in planexec.log in the data folder."
+    )
+
+
+def _is_outdated(drafter: StepJob, progress: Progress) -> bool:
+    """A step's key leaves out words that its draft is written from, such as those of its checks.
+
+    A draft that came in after the approval would follow words that nobody approved.
+    """
+    old, plan = drafter.now.step, progress.plan
+    new = plan.by_id.get(old.id)
+    return (
+        not new
+        or new.checks != old.checks
+        or plan.parameters_of(new) != drafter.plan.parameters_of(old)
     )
 
 

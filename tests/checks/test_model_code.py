@@ -23,6 +23,7 @@ EXTRACTED = r"result = pd.to_numeric(t.cases.str.extract(r'(\d+)')[0], errors='c
         ("sql", "SELECT count(*) FROM t WHERE TRY_CAST(cases AS INT) IS NULL", "Count ranges", []),
         ("sql", "SELECT avg(deaths) FROM t", "Average, to two decimal places", ["rounded"]),
         ("sql", "SELECT avg(deaths) FROM t", "求平均值，保留一位小数", ["rounded"]),
+        ("sql", "SELECT avg(deaths) FROM t", "The answer must be a whole number", ["rounded"]),
         ("sql", "SELECT round(avg(deaths), 2), avg(deaths) FROM t", "To 2 decimals", []),
         ("sql", "SELECT avg(deaths) FROM t", "Do not round to 2 decimals yet", []),
         ("sql", "SELECT 'Beds grew 45% to 987,654', sum(beds) FROM t", "Add up", ["claims"]),
