@@ -15,7 +15,7 @@ from planexec.errors import Refused
 
 SAVED_FILE = "settings.env"
 DATABASE_URL = "PLANEXEC_DATABASE_URL"
-_SECRET_NAME = re.compile("(KEY|KEY_ID|SECRET|TOKEN|PASSWORD)$")
+_SECRET_NAME = re.compile("(KEY|KEY_ID|SECRET|TOKEN|PASSWORD|WEBHOOK_URL)$")
 _PASSWORD_IN_ADDRESS = re.compile(r"://[^:/@\s]*:(\S+)@|password=([^&\s]+)")
 SHORTEST_KEY = 6
 

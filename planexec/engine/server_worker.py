@@ -1,6 +1,7 @@
 """The worker on PostgreSQL: Procrastinate says who owns a run, in place of a file lock."""
 
 import logging
+import time
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
@@ -8,7 +9,7 @@ from planexec.engine import records
 from planexec.engine.worker import Worker
 from planexec.errors import Refused, Stopped, StorageError
 from planexec.settings import Settings
-from planexec.store import Outage, Store, jobs
+from planexec.store import Ledger, Outage, Store, jobs
 from planexec.store.postgres import ServerStore
 
 if TYPE_CHECKING:
@@ -26,6 +27,12 @@ GIVEN_UP = (
     f"This run was interrupted {MOST_ATTEMPTS} times, by workers that stopped or storage that "
     "could not be reached. The workers' logs say which. Finished work is kept; "
     "resume to try again."
+)
+UNATTENDED_SECONDS = 5.0
+"""A command that finds no worker has taken its own run by then."""
+NO_WORKER = (
+    "No worker is running, so this run is waiting. Nothing is lost: it goes on by itself once "
+    "an admin starts one with planexec worker."
 )
 
 log = logging.getLogger(__name__)
@@ -56,6 +63,13 @@ class ServerWorker(Worker):
     def colleagues(self) -> int:
         with self._store.reading() as session:
             return jobs.attendance(session.connection(), self._timeout)
+
+    def holdup(self, ledger: Ledger) -> str:
+        run = ledger.run
+        if run.status != "running" or time.time() - run.woken_at < UNATTENDED_SECONDS:
+            return ""
+        attended = jobs.attendance(ledger.session.connection(), self._timeout, run.id)
+        return "" if attended else NO_WORKER
 
     def close(self) -> None:
         self._closing.set()

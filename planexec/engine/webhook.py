@@ -6,10 +6,9 @@ It watches the store from a thread of its own, so no run waits for it or fails w
 import logging
 import threading
 import time
-from contextlib import suppress
 from urllib.parse import urlencode
 
-from sqlalchemy import exists, select
+from sqlalchemy import exists, select, update
 
 from planexec.errors import Refused, StorageError
 from planexec.settings import Settings
@@ -20,6 +19,9 @@ from planexec.store.rows import Gate
 WEBHOOK_URL, PUBLIC_URL = "PLANEXEC_WEBHOOK_URL", "PLANEXEC_PUBLIC_URL"
 POLL_SECONDS = 1
 TIMEOUT_SECONDS = 10
+CLAIM_SECONDS = 60
+"""After this long, a process that began an announcement is taken to have died over it."""
+SHORTEST_WAIT, LONGEST_WAIT = 2, 600
 NEWS_SECONDS = 24 * 3600
 """Older gates are left out, so that setting a webhook does not announce a backlog."""
 
@@ -37,29 +39,43 @@ def watch(settings: Settings, store: Store, stop: threading.Event) -> None:
 
     def announce() -> None:
         while not stop.wait(POLL_SECONDS):
-            with suppress(StorageError):
+            try:
                 while not stop.is_set() and (gate := _claim(store)):
-                    _send(hook, public, *gate)
+                    _release(store, gate, _send(hook, public, gate.run, gate.id))
+            except StorageError:
+                continue
+            except Exception:
+                log.exception("An announcement stopped on an unexpected error")
 
     threading.Thread(target=announce, name="webhook", daemon=True).start()
 
 
-def _claim(store: Store) -> tuple[str, str] | None:
-    """A gate is marked before it is sent, so that a crash or a second process cannot repeat it."""
-    told = exists().where(Announcement.run == Gate.run, Announcement.gate == Gate.id)
-    news = Gate.state == "open", Gate.at > time.time() - NEWS_SECONDS, ~told
-    oldest = select(Gate.run, Gate.id).where(*news).order_by(Gate.at).limit(1)
+def _claim(store: Store) -> Gate | None:
+    """A gate is marked before it is sent, so that no other process sends it meanwhile."""
+    now = time.time()
+    not_due = Announcement.retry_at.is_(None) | (Announcement.retry_at > now)
+    told = exists().where(Announcement.run == Gate.run, Announcement.gate == Gate.id, not_due)
+    news = Gate.state == "open", Gate.at > now - NEWS_SECONDS, ~told
+    oldest = select(Gate).where(*news).order_by(Gate.at).limit(1)
     with store.reading() as session:
-        if not session.execute(oldest).first():
+        if not session.scalar(oldest):
             return None
     with store.writing() as session:
-        if not (found := session.execute(oldest).first()):
-            return None
-        session.add(Announcement(run=found.run, gate=found.id))
-        return found.run, found.id
+        if gate := session.scalar(oldest):
+            session.merge(Announcement(run=gate.run, gate=gate.id, retry_at=now + CLAIM_SECONDS))
+        return gate
 
 
-def _send(hook: str, public: str, run_id: str, gate_id: str) -> None:
+def _release(store: Store, gate: Gate, taken: bool) -> None:
+    """After a failure it waits as long as the gate has been open, so the waits double."""
+    now = time.time()
+    retry_at = None if taken else now + min(max(now - gate.at, SHORTEST_WAIT), LONGEST_WAIT)
+    with store.writing() as session:
+        claimed = update(Announcement).filter_by(run=gate.run, gate=gate.id)
+        session.execute(claimed.values(retry_at=retry_at))
+
+
+def _send(hook: str, public: str, run_id: str, gate_id: str) -> bool:
     import httpx2
 
     link = f"{public.rstrip('/')}/run?{urlencode({'id': run_id, 'gate': gate_id})}"
@@ -72,3 +88,4 @@ def _send(hook: str, public: str, run_id: str, gate_id: str) -> None:
         problem = type(error).__name__
     if problem:
         log.warning("The webhook did not take an announcement (%s)", problem, extra={"run": run_id})
+    return not problem

@@ -13,7 +13,7 @@ from planexec.engine import records
 from planexec.engine.progress import measure
 from planexec.errors import Refused, StorageError
 from planexec.settings import Settings
-from planexec.store import Outage, Store, storage_errors
+from planexec.store import Ledger, Outage, Store, storage_errors
 from planexec.store.rows import Run
 
 if TYPE_CHECKING:
@@ -38,7 +38,7 @@ class Worker:
     """The engine is slow to import, so it is loaded only when a run has to move."""
 
     def __init__(self, settings: Settings, store: Store) -> None:
-        self.trouble: dict[str, str] = {}
+        self._trouble: dict[str, str] = {}
         """Why runs stopped, where the store could not be told."""
         least = 0 if store.shared else 1
         self.limit = int(settings.number("RUNS_AT_ONCE", RUNS_AT_ONCE, least))
@@ -85,6 +85,10 @@ class Worker:
     def colleagues(self) -> int:
         """How many workers are known to be taking runs, this one included."""
         return int(self._serving)
+
+    def holdup(self, ledger: Ledger) -> str:
+        """Why a run that should move does not, where its own rows cannot say."""
+        return self._trouble.get(ledger.run.id, "")
 
     def close(self) -> None:
         """Stop all work. Runs carry on from their checkpoints at the next start."""
@@ -185,7 +189,7 @@ class Worker:
                 if self._bells.get(run_id) is bell:
                     del self._bells[run_id]
                 self._idle.notify_all()
-        self.trouble.pop(run_id, None)
+        self._trouble.pop(run_id, None)
         return True
 
     def _take(self, run_id: str) -> None:
@@ -197,7 +201,7 @@ class Worker:
                 log.info("Run deleted", extra={"run": run_id})
             except StorageError as error:
                 log.warning("%s", error, extra={"run": run_id})
-                self.trouble[run_id] = str(error)
+                self._trouble[run_id] = str(error)
                 self._closing.wait(RETRY_SECONDS)
             finally:
                 with self._starting:

@@ -14,6 +14,7 @@ from planexec.store import Ledger, storage_errors
 from planexec.store.audit_rows import Deletion
 from planexec.store.erasing import erase_run, finish_deletions
 
+LETTING_GO_SECONDS = 0.5
 STOPPING_SECONDS = 20
 
 
@@ -36,7 +37,7 @@ def delete(who: Person, run_id: str, reason: str = "") -> Deletion:
 def _erase(who: Person, run_id: str, reason: str) -> None:
     with reading(who, run_id, "own") as ledger:
         running = ledger.run.status == "running"
-    if running:
+    if running or _has_owner(who, run_id):
         # It may have ended since.
         with suppress(Refused):
             cancel(who, run_id, "To be deleted")
@@ -49,3 +50,13 @@ def _erase(who: Person, run_id: str, reason: str) -> None:
             ) from None
     with nobody_drives, who.store.writing() as session:
         erase_run(Ledger(session, run_id, who.name), reason)
+
+
+def _has_owner(who: Person, run_id: str) -> bool:
+    """A run that waits for approval has one while its code is being drafted."""
+    with storage_errors():
+        try:
+            with who.store.lock(run_id).acquire(timeout=LETTING_GO_SECONDS):
+                return False
+        except Timeout:
+            return True

@@ -69,7 +69,7 @@ def view(who: Person, run_id: str) -> RunView:
             progress=progress,
             executions=dict(ledger.session.execute(counts).all()),
             change_note=_change_note(ledger, progress),
-            error=_error(who, ledger.run),
+            error=_error(who, ledger),
         )
 
 
@@ -90,11 +90,11 @@ def _change_note(ledger: Ledger, progress: Progress) -> str:
 def version(who: Person, run_id: str) -> tuple[int, str]:
     """Differs whenever anything about the run does."""
     with reading(who, run_id) as ledger:
-        return ledger.run.version, _error(who, ledger.run)
+        return ledger.run.version, _error(who, ledger)
 
 
-def _error(who: Person, run: Run) -> str:
-    return run.error or who.workspace.worker.trouble.get(run.id, "")
+def _error(who: Person, ledger: Ledger) -> str:
+    return ledger.run.error or who.workspace.worker.holdup(ledger)
 
 
 def step_detail(who: Person, progress: Progress, step_id: str) -> StepDetail:

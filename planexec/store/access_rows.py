@@ -72,6 +72,8 @@ class Announcement(OfRun):
 
     __tablename__ = "announcements"
     gate: Mapped[str] = mapped_column(primary_key=True)
+    retry_at: Mapped[float | None]
+    """None once the webhook has taken it."""
 
 
 class Policy(NamedTuple):

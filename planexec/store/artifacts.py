@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, BinaryIO
 
 from planexec.errors import Refused
-from planexec.settings import Settings
+from planexec.settings import DATABASE_URL, Settings
 from planexec.store.outages import storage_errors, team_extra
 from planexec.store.shelves import Folder
 
@@ -29,8 +29,9 @@ class Artifacts:
         """What holds `files/` and `tables/`, unless S3 does."""
         if "://" not in self.address:
             self.folder = Path(self.address).expanduser().resolve()
-            # Making it would hide a share that is not mounted.
-            if self.folder != settings.home.resolve() and not self.folder.is_dir():
+            # Making it would hide a share that is not mounted. A server knows its own by a key.
+            needed = self.folder.parent if DATABASE_URL in settings.outside else self.folder
+            if self.folder != settings.home.resolve() and not needed.is_dir():
                 raise Refused(f"{ARTIFACTS}: there is no folder {self.folder}. Make or mount it.")
         elif not self.address.startswith("s3://") or "@" in self.address:
             raise Refused(f"Set {ARTIFACTS} to a folder, or to an address like s3://bucket/path.")

@@ -66,6 +66,8 @@ class SharedSettings:
             path.touch(mode=0o640)
             path.write_bytes(key)
 
+        if folder := self._store.artifacts.folder:
+            folder.mkdir(exist_ok=True)
         name = f"keys/{digest(key.decode())}"
         self._store.artifacts.put(name, write)
         with self._store.writing() as session:

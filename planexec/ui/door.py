@@ -5,7 +5,7 @@ from collections.abc import Callable
 from urllib.parse import quote, unquote, urlsplit
 
 from starlette.concurrency import run_in_threadpool
-from starlette.datastructures import Headers, MutableHeaders
+from starlette.datastructures import MutableHeaders
 from starlette.requests import HTTPConnection
 from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
@@ -56,7 +56,7 @@ class Door:
             await send(message)
 
         path = scope["path"]
-        if not _is_own(request.headers, how) and not (how and path in PROBES):
+        if not _is_own(request, how) and not (how and path in PROBES):
             app = PlainTextResponse(f"Open planexec at {how.origin if how else 'localhost'}.", 403)
         elif (
             how and path.startswith(FOR_MEMBERS) and not await run_in_threadpool(self._may, request)
@@ -74,11 +74,15 @@ class Door:
         return not path.startswith(MEDIA) or _downloads.get((who.name, path), 0) > time.monotonic()
 
 
-def _is_own(headers: Headers, how: SignIn | None) -> bool:
+def _is_own(request: HTTPConnection, how: SignIn | None) -> bool:
+    headers = request.headers
     host = headers.get("host", "")
     if how:
         own = host.lower() == urlsplit(how.origin).netloc
         return own and headers.get("origin", how.origin) == how.origin
+    # Another server, such as `uvicorn app:app`, binds where it likes whatever Streamlit's settings.
+    if (request.scope.get("server") or ("",))[0] not in LOOPBACK:
+        return False
     try:
         local = f"http://{host}"
         return urlsplit(local).hostname in LOOPBACK and headers.get("origin", local) == local

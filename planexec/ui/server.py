@@ -1,10 +1,11 @@
 """What starts and stops with the server."""
 
+import sys
 import threading
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from functools import cache
-from typing import Any
+from typing import Any, NoReturn
 
 import streamlit as st
 from starlette.middleware import Middleware
@@ -44,7 +45,7 @@ def secrets() -> dict[str, Any] | None:
                 "see all their runs. Set it up as in docs/teams.md, or use the command line."
             )
     except (Refused, StorageError) as error:
-        raise SystemExit(str(error)) from None
+        _end(error)
     return None
 
 
@@ -52,18 +53,23 @@ def secrets() -> dict[str, Any] | None:
 async def lifespan(_: object) -> AsyncIterator[None]:
     try:
         opened = workspace()
-        if opened.store.shared:
+        if opened.store.shared or signing_in.settings():
             opened.log_to_terminal()
         models.start_local_model(opened.settings)
         opened.serve()
     except (Refused, StorageError) as error:
-        raise SystemExit(str(error)) from None
+        _end(error)
     threading.Thread(target=opened.worker.warm, daemon=True).start()
     try:
         yield
     finally:
         opened.close()
         models.stop_local_model()
+
+
+def _end(error: Refused | StorageError) -> NoReturn:
+    print(error, file=sys.stderr)
+    raise SystemExit(2 if isinstance(error, Refused) else 1) from None
 
 
 def _health(_: Request) -> JSONResponse:

@@ -191,3 +191,17 @@ cli.main()
     command = [sys.executable, "-c", program, "list"]
     ended = subprocess.run(command, env=variables, cwd=tmp_path, capture_output=True, text=True)
     assert (ended.returncode, "pip install '.[team]'" in ended.stderr) == (2, True), ended.stderr
+
+
+def test_a_new_database_makes_its_folder_and_a_used_one_never_does(postgres, tmp_path):
+    def start(folder):
+        named = database | {"PLANEXEC_ARTIFACTS": str(tmp_path / folder)}
+        open_store(Settings(tmp_path / "home", named, {})).close()
+
+    database = postgres.database()
+    with pytest.raises(Refused, match="no folder"):
+        start("unmounted/files")
+    start("files")
+    with pytest.raises(Refused, match="same shared folder"):
+        start("other")
+    assert (tmp_path / "files" / "keys").is_dir() and not (tmp_path / "other").exists()

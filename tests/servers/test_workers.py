@@ -128,3 +128,13 @@ def test_a_run_that_keeps_ending_its_workers_fails_and_can_be_resumed(team):
     assert team.analyst.settle() == "failed"
     assert "interrupted" in team.analyst.view.error
     assert team.analyst.do(runs.resume) == "waiting"
+
+
+def test_a_run_says_so_while_no_worker_is_alive(team, elsewhere, monkeypatch):
+    monkeypatch.setattr(server_worker, "UNATTENDED_SECONDS", 0)
+    team.model.open.clear()
+    (team.analyst.run,) = team.submit(1)
+    assert "No worker is running" in team.analyst.view.error
+    elsewhere.serve()
+    team.wait(lambda: team.model.asking, approving=True)
+    assert team.analyst.view.status == "running" and not team.analyst.view.error

@@ -137,3 +137,12 @@ def test_behind_a_proxy_cookies_are_secure_and_only_probes_need_no_public_addres
     assert public.get("/").headers["set-cookie"].endswith("Secure")
     assert public.put("/_stcore/upload_file/a/b").status_code == 404
     assert [direct.get(path).status_code for path in ("/", "/health")] == [403, 200]
+
+
+def test_without_sign_in_nothing_is_served_at_an_outside_address(monkeypatch):
+    monkeypatch.setattr(signing_in, "settings", lambda: None)
+    door = Door(Response(), lambda: None)
+    # No socket is opened: the client only tells the app where it was reached.
+    for address, status in (("127.0.0.1", 200), ("192.0.2.1", 403)):
+        client = TestClient(door, f"http://{address}")
+        assert client.get("/", headers={"Host": "localhost"}).status_code == status

@@ -128,3 +128,16 @@ def test_a_recipe_cannot_name_a_stored_table_or_a_file_on_the_server(team, tmp_p
         with pytest.raises(Refused, match="server's own files"):
             recipes.files_at(cat, bundled.FOLDER, pattern)
     assert runs.load_plan(cat, bundled.EXAMPLES["regions"]).inputs
+
+
+def test_a_follow_up_that_waits_cannot_read_its_origin_once_the_share_has_ended(team, script):
+    ann, bob = team.ann, team.bob
+    ann.execute([TOTAL])
+    sharing.share(ann.who, ann.run, bob.name)
+    script.replies["plan"] = {"step": drafted("more", "Again", ["total"])}
+    bob.run = tasks.follow_up(bob.who, ann.run, "And then?", "plan")
+    assert bob.do(runs.pause) == "paused"
+    sharing.unshare(ann.who, ann.run, bob.name)
+    with pytest.raises(Refused, match="no longer shared"):
+        bob.do(runs.resume)
+    assert not script.calls["plan"] and bob.do(runs.cancel) == "cancelled"

@@ -102,4 +102,4 @@ def test_without_sign_in_the_server_stays_on_loopback_and_off_a_teams_home(team,
     port = Server(planexec).port
     for options, why in ((["--host", "127.0.0.2"], "127.0.0.1 only"), ([], "People sign in")):
         status, _, said = planexec("--port", port, *options)
-        assert status != 0 and why in said
+        assert status == 2 and why in said
