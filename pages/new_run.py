@@ -12,7 +12,7 @@ from planexec.ui.examples import PLAYBOOK, show_plans, show_tasks
 from planexec.ui.models import local_model_offer
 from planexec.ui.session import attempt, has_role, me, show_refusal
 from planexec.ui.uploads import forget_uploads, show_uploads
-from planexec.ui.words import named, relayed, say, told
+from planexec.ui.words import named, relabelled, relayed, say, told
 
 state = st.session_state
 
@@ -78,7 +78,7 @@ with st.container(horizontal_alignment="center"), st.container(width=900):
             say("How to answer"),
             ways,
             format_func=ways.__getitem__,
-            key="depth",
+            key=relabelled("depth"),
             width=280,
             persist_state="session",
         )
@@ -88,7 +88,7 @@ with st.container(horizontal_alignment="center"), st.container(width=900):
             else say("After I approve the plan, ask me about"),
             get_args(Review),
             format_func=named(REVIEW_WORDS, told),
-            key="review",
+            key=relabelled("review"),
             width=260,
             persist_state="session",
         )

@@ -92,7 +92,8 @@ class Search:
         """As one template, or as a sentence and then the rest, whichever recognises more."""
         if (text, parts) in self.seen or depth > DEEPEST or not text:
             return self.seen.get((text, parts), Reading(text))
-        best, ours = self._whole(text, parts, depth)
+        whole, ours = self._whole(text, parts, depth)
+        best = Reading(text)
         for start, end in _breaks(text[:ours]):
             if self.tries <= 0:
                 break
@@ -102,6 +103,7 @@ class Search:
                 gap = text[start:end]
                 gap = "" if gap == " " and head.text.endswith(("。", "？")) else gap
                 best = Reading(head.text + gap + rest.text, head.known + rest.known)
+        best = max(best, whole, key=lambda reading: reading.known)
         self.seen[text, parts] = best
         return best
 
@@ -130,8 +132,12 @@ class Search:
                 yield [value]
             return
         end = at - 1
-        while self.tries > 0 and (end := text.find(after, end + 1)) >= 0:
+        # What opens a sentence cannot hold the sentences before it.
+        last = len(text) if at or kind == "message" else next(_breaks(text), (len(text),))[0]
+        while self.tries > 0 and 0 <= (end := text.find(after, end + 1)) <= last:
             self.tries -= 1
+            if kind in ("#", "word", "known") and not self._value(text[at:end], kind, depth):
+                continue
             for rest in self._values(template, text, end + len(after), number + 1, depth):
                 if value := self._value(text[at:end], kind, depth):
                     yield [value, *rest]
@@ -140,8 +146,12 @@ class Search:
     def _value(self, text: str, kind: str, depth: int) -> Reading | None:
         if kind in _SHAPES:
             return Reading(text) if _SHAPES[kind].fullmatch(text) else None
+        if 0 <= text.find("”") < (text + "“").find("“"):
+            return None  # It would reach out of one quotation and into the next.
         if not kind or (kind == "label" and text not in self.templates.fixed):
             return Reading(text)
+        if kind == "known" and any(_breaks(text)):
+            return None
         found = self.read(text.strip(" "), kind != "message", depth + 1)
         return found if found.known else None if kind == "known" else Reading(text)
 

@@ -14,7 +14,7 @@ from planexec.sources.web import ALLOW, SEARCH
 from planexec.ui.models import KEY_HINTS
 from planexec.ui.session import attempt, me, show_refusal
 from planexec.ui.text import plain
-from planexec.ui.words import later, named, relayed, say
+from planexec.ui.words import later, named, relabelled, relayed, say
 
 CHOICES = {
     "": later("Tavily if there is a key, otherwise DuckDuckGo"),
@@ -74,7 +74,7 @@ def _search(now: Connections) -> None:
             CHOICES,
             list(CHOICES).index(now.choice),
             named(CHOICES),
-            key=_key("search-choice"),
+            key=relabelled(_key("search-choice")),
             disabled=SEARCH in now.fixed,
         )
         right.text_input(

@@ -12,7 +12,7 @@ from planexec.plan.model import Parameter, Plan, Review, Step, Value
 from planexec.ui.focus import Editing
 from planexec.ui.labels import KINDS
 from planexec.ui.text import plain
-from planexec.ui.words import named, say, told
+from planexec.ui.words import named, relabelled, say, told
 
 BLANK: dict[str, Any] = {
     "title": "",
@@ -203,7 +203,7 @@ def _filler(editing: Editing, values: dict[str, Any]) -> Any:
     def field(name: str) -> dict[str, Any]:
         key = _prefix(editing) + name
         st.session_state.setdefault(key, values.get(name, ""))
-        return {"key": key, "persist_state": "session"}
+        return {"key": relabelled(key), "persist_state": "session"}
 
     return field
 

@@ -25,7 +25,7 @@ from planexec.ui.retelling import choice_text, evidence_of, headed, option_text,
 from planexec.ui.session import attempt, has_role, me, show_refusal
 from planexec.ui.sharing import show_assign
 from planexec.ui.text import plain
-from planexec.ui.words import later, relayed, say, told
+from planexec.ui.words import later, relabelled, relayed, say, told
 
 OTHERS_SHOWN = 6
 BUTTONS = {
@@ -212,7 +212,7 @@ def _options(choice: Choice, key: str, hidden: bool = False) -> None:
         choice.options,
         index=None,
         format_func={o: plain(option_text(choice, o)) for o in choice.options}.__getitem__,
-        key=key,
+        key=relabelled(key),
         persist_state="session",
         label_visibility="collapsed" if hidden else "visible",
     )

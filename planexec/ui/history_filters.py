@@ -9,7 +9,7 @@ import streamlit as st
 from planexec.runs import finding
 from planexec.ui import labels
 from planexec.ui.session import me
-from planexec.ui.words import later, named, say
+from planexec.ui.words import later, named, relabelled, say
 
 STATUS_NAMES = {
     status: labels.STATUSES[status][2] if status in labels.STATUSES else later("Deleted")
@@ -74,7 +74,7 @@ def linked(name: str, read: Callable[[str], object]) -> dict[str, Any]:
 
     if (given := read(st.query_params.get(name, ""))) != state.get(key) and (given or key in state):
         state[key] = given
-    return {"key": key, "on_change": write}
+    return {"key": relabelled(key), "on_change": write}
 
 
 def _day(given: str) -> date | None:

@@ -12,7 +12,7 @@ from planexec.ui.labels import listed
 from planexec.ui.library_card import document_facts, offer_other_kind, show_document
 from planexec.ui.tables import show_table
 from planexec.ui.text import plain
-from planexec.ui.words import counted, later, named, relayed, say, told
+from planexec.ui.words import counted, later, named, relabelled, relayed, say, told
 
 NOTES_SHOWN = 7
 NOTES_HEIGHT = 210
@@ -192,7 +192,7 @@ def correction_form(
                 REPEATS,
                 list(REPEATS).index(reading.repeats),
                 named(REPEATS),
-                key=f"{key}-repeats",
+                key=relabelled(f"{key}-repeats"),
             )
         if columns:
             with st.container(horizontal=True):
@@ -207,7 +207,7 @@ def correction_form(
                     say("as"),
                     COLUMN_READINGS,
                     format_func=named({name: name for name in COLUMN_READINGS}),
-                    key=f"{key}-how",
+                    key=relabelled(f"{key}-how"),
                 )
         st.checkbox(say("Keep total rows as data"), reading.keep_totals, key=f"{key}-keep_totals")
         st.form_submit_button(say("Read it again"), on_click=submit)

@@ -16,7 +16,7 @@ from planexec.runs.models import MAIN, Choice, Connection
 from planexec.settings import Settings
 from planexec.ui.labels import listed
 from planexec.ui.text import plain
-from planexec.ui.words import later, named, relayed, say, told
+from planexec.ui.words import later, named, relabelled, relayed, say, told
 
 JOBS = {
     "planner": later("Planner: drafts the plan"),
@@ -70,7 +70,7 @@ def _provider_form(who: runs.Person, current: Connection) -> None:
         [preset.name for preset in PRESETS],
         PRESETS.index(known),
         named({preset.name: preset.name for preset in PRESETS}, told),
-        key=_key("provider"),
+        key=relabelled(_key("provider")),
         disabled="OPENAI_BASE_URL" in settings.outside,
     )
     preset = next(preset for preset in PRESETS if preset.name == name)

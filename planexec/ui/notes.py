@@ -7,7 +7,7 @@ from planexec.runs import notes
 from planexec.ui import labels
 from planexec.ui.lending import show_lend
 from planexec.ui.session import attempt, me, show_refusal
-from planexec.ui.words import say
+from planexec.ui.words import say, told
 
 
 def show_notes() -> None:
@@ -32,7 +32,7 @@ def show_notes() -> None:
     for note in reversed(notes.all_of(me())):
         with st.container(border=True, horizontal=True, wrap=False, vertical_alignment="center"):
             with st.container(gap="xxsmall"):
-                st.text(note.text)
+                st.text(told(note.text) if note.remembered else note.text)
                 st.caption(
                     say(
                         "Remembered from an answer on {when}"

@@ -12,7 +12,7 @@ from planexec.runs.recipe_inputs import Misfit, NewFiles, WhichSheet
 from planexec.ui.input_card import cautions, where_from
 from planexec.ui.session import attempt, me, show_refusal
 from planexec.ui.text import plain
-from planexec.ui.words import counted, relayed, say
+from planexec.ui.words import counted, relabelled, relayed, say
 
 
 def show_recipe_form(plan: Plan, key: str) -> None:
@@ -127,7 +127,7 @@ def _pick(misfit: Misfit, key: str) -> str | None:
         misfit.candidates,
         None,
         lambda other: same if other == misfit.column else other,
-        key=f"{key}-map-{misfit.column}",
+        key=relabelled(f"{key}-map-{misfit.column}"),
         placeholder=say("Choose a column")
         if misfit.candidates
         else say("The file has no other column"),

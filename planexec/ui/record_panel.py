@@ -15,7 +15,7 @@ from planexec.ui.session import me, page_of
 from planexec.ui.tables import show_table
 from planexec.ui.text import plain
 from planexec.ui.time_chart import show_time_chart, span
-from planexec.ui.words import counted, later, named, relayed, say, told
+from planexec.ui.words import counted, later, named, relabelled, relayed, say, told
 
 EVENTS_SHOWN = 30
 LINE_LENGTH = 400
@@ -42,7 +42,7 @@ def show_record(progress: Progress) -> None:
         default="decisions",
         required=True,
         format_func=named({name: words[0] for name, words in SELECTIONS.items()}),
-        key="record-selection",
+        key=relabelled("record-selection"),
         persist_state="session",
         label_visibility="collapsed",
     )

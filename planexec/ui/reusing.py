@@ -11,7 +11,7 @@ from planexec.runs.last_time import last_time
 from planexec.ui import labels
 from planexec.ui.session import attempt, has_role, me, show_refusal
 from planexec.ui.text import plain
-from planexec.ui.words import say, told
+from planexec.ui.words import relabelled, say, told
 
 FIGURES_UNFOLDED = 30
 
@@ -96,7 +96,7 @@ def _fork_form(run_id: str) -> None:
         points,
         latest,
         {at: _point(point) for at, point in points.items()}.__getitem__,
-        key=key,
+        key=relabelled(key),
         width=460,
     )
     st.button(say("Fork"), f"{key}-go", type="primary", on_click=attempt, args=(key, fork))

@@ -11,7 +11,7 @@ from planexec.runs.sharing import Comment, Level
 from planexec.ui import labels
 from planexec.ui.session import attempt, me, show_refusal
 from planexec.ui.text import plain
-from planexec.ui.words import later, named, say
+from planexec.ui.words import later, named, relabelled, say
 
 LEVELS: dict[Level, str] = {
     "view": later("Can view"),
@@ -40,7 +40,9 @@ def show_share(run_id: str) -> None:
                 )
         if not held:
             st.markdown(say("Only you and the auditors can see this run."))
-        level = st.radio(say("Add someone"), LEVELS, 0, named(LEVELS), horizontal=True, key="level")
+        level = st.radio(
+            say("Add someone"), LEVELS, 0, named(LEVELS), horizontal=True, key=relabelled("level")
+        )
         _picker("share", say("Person"), say("Share"), run_id, level, circle)
 
 

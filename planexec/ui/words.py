@@ -10,6 +10,7 @@ from planexec.ui.text import plain
 
 COOKIE = "planexec_language"
 KEEP = f'document.cookie = "{COOKIE}=%s; path=/; max-age=34560000; samesite=lax";'
+SWITCH = "language-switch"
 Key = TypeVar("Key")
 
 
@@ -32,7 +33,7 @@ def show_language_switch() -> None:
         st.html(f"<script>{script}</script>", unsafe_allow_javascript=True)
     st.button(
         LANGUAGES[other],
-        "language-switch",
+        SWITCH,
         on_click=state.update,
         args=({"language": other, "language-chosen": True},),
         type="tertiary",
@@ -70,3 +71,11 @@ def relayed(message: object) -> str:
 def named(names: Mapping[Key, str], by: Callable[[str], str] = say) -> Callable[[Key], str]:
     """A widget's `format_func`, so that its value is the same in every language."""
     return {key: by(name) for key, name in names.items()}.__getitem__
+
+
+def relabelled(key: str) -> str:
+    """The key of a widget whose options are translated. The browser sends back an option's words,
+    so after a switch it has to be given the chosen one anew."""
+    if st.session_state.get(SWITCH) and key in st.session_state:
+        st.session_state[key] = st.session_state[key]
+    return key

@@ -9,6 +9,10 @@ import re
 from itertools import product
 from pathlib import Path
 
+import yaml
+
+from planexec.language import catalog
+
 ROOT = Path(__file__).parents[2]
 PACKAGE = ROOT / "planexec"
 PAGES = sorted([*(ROOT / "pages").glob("*.py"), *(PACKAGE / "ui").glob("*.py")])
@@ -117,10 +121,14 @@ def _constants(node):
     return [node.value] if isinstance(node, ast.Constant) and node.value else []
 
 
-if __name__ == "__main__":
-    from planexec.language import catalog
+def untranslated_messages():
+    declared = yaml.safe_load((Path(__file__).parent / "not_translated.yaml").read_text("utf-8"))
+    known = {*declared, *catalog("zh-CN", "messages"), *catalog("zh-CN", "parts")}
+    return [text for text in messages() if text not in known]
 
-    for part, wanted in (("pages", page_strings()), ("messages", messages())):
-        for text, where in wanted.items():
-            if text not in catalog("zh", part):
-                print(f'{json.dumps(text, ensure_ascii=False)}: ""  # {part}: {where}')
+
+if __name__ == "__main__":
+    pages = [text for text in page_strings() if text not in catalog("zh-CN", "pages")]
+    for name, texts in (("pages", pages), ("messages", untranslated_messages())):
+        for text in texts:
+            print(f'{json.dumps(text, ensure_ascii=False)}: ""  # {name}.yaml')

@@ -81,7 +81,6 @@
 - "run {}"
 - "category: {}"
 - "effective: {}"
-- "Asked “{}” in an earlier task, the answer was:"
 - "Add “"
 - "Step “"
 - "{}\n    sent to {}"

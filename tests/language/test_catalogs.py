@@ -1,11 +1,9 @@
 import ast
 import random
 import re
-from pathlib import Path
 from string import Formatter
 
 import pytest
-import yaml
 
 from planexec.language import catalog, matching, preferred, translate
 from tests.language import extracting
@@ -24,8 +22,7 @@ def test_every_page_string_has_a_translation_and_none_is_left_over():
 
 
 def test_every_message_is_translated_or_declared_not_to_be_shown():
-    declared = yaml.safe_load((Path(__file__).parent / "not_translated.yaml").read_text("utf-8"))
-    assert set(extracting.messages()) - {*MESSAGES, *PARTS, *declared} == set(), HOW
+    assert extracting.untranslated_messages() == [], HOW
 
 
 def test_no_page_draws_words_that_skip_the_catalog():
@@ -86,6 +83,20 @@ def test_every_message_is_recognised_and_carries_its_values_through():
             "read as 1200).",
             "“amount”：已去除千位分隔符（3 个值，例如第 2 行的“1,200”，读作 1200）。",
         ),
+        (
+            "Rows set aside: 2. They are row 1, “Sales” (above the table); row 6, “Total” "
+            "(a total: its “n” is the sum of the rows it covers).",
+            "有 2 行未计入：第 1 行“Sales”（位于表格上方）；"
+            "第 6 行“Total”（合计行：其“n”是所涵盖各行的总和）。",
+        ),
+        (
+            "Not passed: No join counts a value twice\nJoining a repeats rows of b, adding 4 rows "
+            "to its 5, so the sum of x, y counts values twice. Reduce a to one row for each key "
+            "first, or join on more columns. Repeated keys include: North; South.",
+            "未通过：关联没有重复计算任何值\n关联 a 使 b 的行出现重复：原有 5 行，多出 4 行，"
+            "因此 x, y 的求和会重复计算。请先把 a 整理为每个键一行，或增加关联的列。"
+            "重复的键包括：North; South。",
+        ),
         ("A sentence that nobody translated.", "A sentence that nobody translated."),
     ],
 )
@@ -101,6 +112,19 @@ def test_a_persons_words_stay_as_typed_even_when_they_read_like_ours(words):
     assert translate(ZH, f"answered “retry”: {words}") == f"回答了“重试”：{words}"
 
 
+def test_sentences_in_a_row_read_as_each_does_alone():
+    chance = random.Random(1)
+    sentences = [
+        english.replace("{#}", "{}").format(*["12"] * 9)
+        for english, chinese in MESSAGES.items()
+        if re.fullmatch(r"[A-Z].*\.", english) and "known" not in chinese
+    ]
+    for _ in range(100):
+        some = chance.sample(sentences, 3)
+        alone = "".join(translate(ZH, sentence) for sentence in some)
+        assert translate(ZH, " ".join(some)).replace(" ", "") == alone.replace(" ", "")
+
+
 def test_no_text_makes_matching_work_past_its_limit():
     chance, templates = random.Random(9), matching.Templates(ZH)
     pieces = [word for english in MESSAGES | PARTS for word in re.split(r"\{#?\}", english)]
@@ -109,7 +133,7 @@ def test_no_text_makes_matching_work_past_its_limit():
     for text in texts:
         search = matching.Search(templates)
         search.read(text, parts=True)
-        assert search.tries > -matching.MOST_TRIES
+        assert search.tries > -100
 
 
 def test_a_choice_comes_before_the_browser_and_english_last():

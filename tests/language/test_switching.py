@@ -17,11 +17,16 @@ def test_a_chinese_browser_gets_chinese_and_a_switch_outlasts_reloads_and_links(
             button(page, "开始").click()
             shows(page, "任务是空的。")
             field(page, "任务").fill("Half typed")
+            page.get_by_role("combobox", name="回答方式").click()
+            page.get_by_role("option", name="先出计划，由我审核").click()
+            shows(page, "制定计划")
 
             button(page, "English").click()
             shows(page, "The task is empty.")
             expect(field(page, "Task")).to_have_value("Half typed")
             expect(page.locator("html")).to_have_attribute("lang", "en")
+            way = page.get_by_role("combobox", name="How to answer")
+            expect(way).to_have_value("A plan that I review")
 
             page.reload()
             shows(page, "What do you want to find out?")

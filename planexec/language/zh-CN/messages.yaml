@@ -61,6 +61,7 @@
 "{} counts every row, true or not. Write ({}).sum() instead.": "{0} 会统计所有行，不论条件是否成立。请改写为 ({1}).sum()。"
 "The code has no common slip": "代码没有常见的疏漏"
 "A percentage is asked for, and this is a fraction. Multiply by 100, then round.": "要求的是百分数，而这里是小数。请先乘以 100，再四舍五入。"
+"The code filters rows into {}, and never uses it. Work the result out from {}, or remove it.": "代码把筛选出的行存入了 {0}，却从未使用。请根据 {1} 计算结果，或删掉它。"
 
 # checks/pandas_joins.py
 "What a merge did to the rows could not be measured.": "无法测量合并对行的影响。"
@@ -802,6 +803,7 @@
 "The note is empty.": "备注是空的。"
 "Your notes may come to {#} characters in all. Delete one, or put long material in the library.": "备注总共最多 {0} 个字符。请删除一条，或把长篇材料放入文档库。"
 "You have no note {}.": "您没有备注 {0}。"
+"Asked “{}” in an earlier task, the answer was:": "在此前的任务中问到“{0}”，回答是："
 
 # runs/particulars.py
 "Standing instructions": "固定指令"
@@ -1323,3 +1325,4 @@
 "Which region sold most last quarter?": "上季度哪个地区销售额最高？"
 "Today's news on shipping, energy and currencies": "今日航运、能源和汇率新闻"
 "Rebalance a 1.5 million portfolio for a recession": "为应对衰退调整 150 万的投资组合"
+"Asked “{}” in an earlier task, the answer was: {}": "在此前的任务中问到“{0}”，回答是：{1}"

@@ -676,7 +676,7 @@
 "Drafting a change": "正在起草修改"
 "Writing the report": "正在撰写报告"
 "Resume": "继续"
-"{finished} of {steps}": "已完成 {finished} / {steps}"
+"{finished} of {steps}": "{finished} / {steps}"
 "strict mode": "严格模式"
 "This run was cancelled. What it made is kept, and an edit reopens it.": "此运行已取消。已有的成果会保留，编辑即可重新开启。"
 "Ask for a change": "提出修改"

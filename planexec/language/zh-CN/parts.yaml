@@ -12,7 +12,7 @@
 "interquartile range": "四分位距"
 
 # checks/planned.py
-"{} is {}": "{0} 为 {1}"
+"{} is {}": "{0:word} 为 {1:word}"
 "in {#} of {}": "（{1:known}中有 {0} 行）"
 
 # engine/budgets.py
