@@ -104,13 +104,14 @@ def drive(
                 bell.wait(poll)
                 continue
             if rested_at == wakes:
-                return
+                break
             with store.write(run_id) as ledger:
                 if ledger.run.wakes != wakes:
                     continue
                 errors = (explain(error, run_id) for error in crew.errors.values())
                 records.settle(ledger, next(errors, ""))
-            log.info("Run at rest", extra={"run": run_id, "status": ledger.run.status})
+            told = "Run kept for its drafts" if drafters.jobs else "Run at rest"
+            log.info(told, extra={"run": run_id, "status": ledger.run.status})
             rested_at = wakes
             if not drafters.jobs:
                 return

@@ -28,14 +28,20 @@ NEWS_SECONDS = 24 * 3600
 log = logging.getLogger(__name__)
 
 
+def addresses(settings: Settings) -> tuple[str, str]:
+    """The webhook's, empty if there is none, and the one that its links lead to."""
+    hook, public = (settings.outside.get(name, "").strip() for name in (WEBHOOK_URL, PUBLIC_URL))
+    for name, address in {WEBHOOK_URL: hook, PUBLIC_URL: public}.items():
+        if hook and not address.startswith(("http://", "https://")):
+            raise Refused(f"The webhook needs {name} to be an address that starts with https://.")
+    return hook, public
+
+
 def watch(settings: Settings, store: Store, stop: threading.Event) -> None:
     """Start announcing, if a webhook is set. Any number of processes may do so at once."""
-    hook, public = (settings.outside.get(name, "").strip() for name in (WEBHOOK_URL, PUBLIC_URL))
+    hook, public = addresses(settings)
     if not hook:
         return
-    for name, address in {WEBHOOK_URL: hook, PUBLIC_URL: public}.items():
-        if not address.startswith(("http://", "https://")):
-            raise Refused(f"The webhook needs {name} to be an address that starts with https://.")
 
     def announce() -> None:
         while not stop.wait(POLL_SECONDS):

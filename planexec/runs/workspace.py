@@ -44,6 +44,11 @@ class Workspace:
         """For a service, whose standard error is collected."""
         self._log_to(logging.StreamHandler())
 
+    def check(self) -> None:
+        """Raise what `serve` would, before a server has started."""
+        webhook.addresses(self._settings)
+        self.store.check_files()
+
     def serve(self) -> None:
         """Move runs and announce their gates in the background, until closed."""
         webhook.watch(self._settings, self.store, self._closing)

@@ -30,6 +30,7 @@ def workspace() -> runs.Workspace:
 def secrets() -> dict[str, Any] | None:
     """Those for sign-in. Without it, the server ends here unless it is for one person."""
     try:
+        workspace().check()
         if how := signing_in.settings():
             made = signing_in.set_up(workspace(), how)
             print(f"planexec is at {how.origin}", flush=True)

@@ -21,6 +21,7 @@ STEPS = [
 ]
 REPORT = "Twice the sales are {{ double.v }}."
 ONCE = ("run_started", "gate_opened", "gate_answered", "plan_approved")
+IN_HAND = ("Run taken", "Run kept for its drafts")
 ONCE_A_STEP = ("result_stored", "result_accepted")
 
 
@@ -91,7 +92,7 @@ class Fleet:
     def in_hand(self, name):
         """The runs that a worker has taken and not let go, by its log."""
         last = {line["run"]: line["message"] for line in self.log(name) if "run" in line}
-        return [run for run, message in last.items() if message == "Run taken"]
+        return [run for run, message in last.items() if message in IN_HAND]
 
     def written(self, run_id):
         counts = (

@@ -7,7 +7,7 @@ import pytest
 
 from planexec.engine import webhook
 from planexec.store.access_rows import Announcement
-from tests.harness import Analyst, environment, until
+from tests.harness import Analyst, Command, Server, environment, until
 from tests.teams.team import FAILING
 
 
@@ -89,3 +89,10 @@ def test_an_announcement_outlasts_a_dead_sender_and_a_failing_receiver(
     assert len(receiver.bodies) == 3 and len({body["link"] for body in receiver.bodies}) == 1
     log = (tmp_path / "home" / "planexec.log").read_text()
     assert "status 503" in log and "hook-token" not in log
+
+
+def test_the_web_app_refuses_a_webhook_with_no_public_address_in_one_sentence(tmp_path, receiver):
+    hook = f"http://127.0.0.1:{receiver.server_port}"
+    planexec = Command(tmp_path, environment(tmp_path / "home", PLANEXEC_WEBHOOK_URL=hook))
+    status, _, said = planexec("--port", Server(planexec).port)
+    assert status == 2 and "PLANEXEC_PUBLIC_URL" in said
