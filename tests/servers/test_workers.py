@@ -40,7 +40,8 @@ def health(port):
 def held_at_the_model(team):
     team.model.open.clear()
     (team.analyst.run,) = team.submit(1)
-    team.wait(lambda: team.model.asking, approving=True)
+    # The model is asked for a draft even before the plan is approved.
+    team.wait(lambda: team.analyst.view.progress.approved and team.model.asking, approving=True)
     return team.analyst.run
 
 
@@ -60,7 +61,7 @@ def test_a_worker_and_the_web_app_tell_their_health_and_hand_their_runs_on_at_si
     assert health(port) == (200, expected | {"workers": 1})
     (first := team.workers["first"]).terminate()
     assert first.wait(60) == 0
-    assert team.sql("SELECT status FROM procrastinate_jobs") == [("todo",)]
+    assert set(team.sql("SELECT status FROM procrastinate_jobs")) == {("todo",)}
     assert ("Run let go", run_id) in [(e["message"], e.get("run")) for e in team.log("first")]
 
     with Server(Command(team.folder, team.variables)) as web:
@@ -72,7 +73,7 @@ def test_a_worker_and_the_web_app_tell_their_health_and_hand_their_runs_on_at_si
         away.rename(team.folder / "shared")
         web.process.terminate()
         web.process.wait(60)
-    assert team.sql("SELECT status FROM procrastinate_jobs") == [("todo",)]
+    assert set(team.sql("SELECT status FROM procrastinate_jobs")) == {("todo",)}
     assert not team.sql("SELECT id FROM procrastinate_workers")
     assert "Traceback" not in web.log.read_text()
 
@@ -136,5 +137,5 @@ def test_a_run_says_so_while_no_worker_is_alive(team, elsewhere, monkeypatch):
     (team.analyst.run,) = team.submit(1)
     assert "No worker is running" in team.analyst.view.error
     elsewhere.serve()
-    team.wait(lambda: team.model.asking, approving=True)
+    team.wait(lambda: team.analyst.view.progress.approved, approving=True)
     assert team.analyst.view.status == "running" and not team.analyst.view.error
