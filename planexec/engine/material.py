@@ -9,9 +9,10 @@ from planexec.engine.report_sources import report_sources
 from planexec.plan.document import Document, Weighing, walk
 from planexec.plan.model import EVIDENCE, Step
 from planexec.plan.references import Reference, quote_name, split_template
-from planexec.report import Framing, Source, plain_template, render
 from planexec.report.numbering import Numbered
 from planexec.report.phrases import language_of
+from planexec.report.rendering import Framing, plain_template, render
+from planexec.report.results import Source
 
 FACT_TOKENS = 3000
 """With the rules, a draft and the reply, this fits a context of 8,000."""

@@ -10,8 +10,7 @@ from planexec.engine.job import StepJob
 from planexec.errors import Refused
 from planexec.plan.model import EVIDENCE, with_dates
 from planexec.plan.references import Malformed, Reference, split_template
-from planexec.report import Source
-from planexec.report.results import Result
+from planexec.report.results import Result, Source
 from planexec.sources.web import provider_name
 from planexec.steps.tool import exact_call
 from planexec.store.rows import Attempt, Event

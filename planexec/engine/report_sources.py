@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from pathlib import PurePath
 
 from planexec.plan.model import Plan
-from planexec.report import Source
+from planexec.report.results import Source
 from planexec.store import Store
 from planexec.store.rows import Result
 

@@ -15,7 +15,7 @@ from planexec.errors import Refused
 from planexec.plan.document import Document
 from planexec.plan.gates import Choice, Topic
 from planexec.plan.model import Input, Plan
-from planexec.report import render
+from planexec.report.rendering import render
 from planexec.sources.tools import Toolbox
 from planexec.sources.web import provider_name
 from planexec.store.rows import Run, Source

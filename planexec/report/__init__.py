@@ -1,7 +1,4 @@
-"""Reports: references filled in from results, and every figure traced to its source."""
+"""Reports: references filled in from results, and every figure traced to its source.
 
-from planexec.report.moves import moved
-from planexec.report.rendering import Framing, plain_template, render
-from planexec.report.results import Source
-
-__all__ = ["Framing", "Source", "moved", "plain_template", "render"]
+Nothing is imported here: printing a stored report must not load what makes one.
+"""

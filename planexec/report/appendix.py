@@ -1,8 +1,7 @@
 """What follows a research report: its key claims and its sources."""
 
 from planexec.plan.document import Block, Citation, Document, Language, Span
-from planexec.report.facts import one_line, where
-from planexec.report.phrases import say
+from planexec.report.phrases import one_line, say, where
 
 TITLE_LENGTH = 120
 

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 from planexec.plan.document import Block, Citation, Language, Span
 from planexec.report.draft import clean
-from planexec.report.phrases import say
+from planexec.report.phrases import one_line, say
 from planexec.report.results import Result, Row
 
 MAX_FACTS = 2000
@@ -30,16 +30,6 @@ def _citation(step: str, position: int, row: Row) -> Citation:
     texts = {name: clean(row[name] or "") for name in ("fact", "quote", "source", "title")}
     dates = {name: row[name].isoformat() for name in ("published", "retrieved") if row[name]}
     return Citation(number=0, step=step, row=position, page=row["page"], **texts, **dates)
-
-
-def one_line(text: str, length: int) -> str:
-    text = " ".join(text.split())
-    return text if len(text) <= length else text[:length] + "…"
-
-
-def where(fact: Citation, language: Language) -> str:
-    source = one_line(fact.source, 2000)
-    return say(language, "page", source, fact.page) if fact.page else source
 
 
 def nothing_found(result: Result, language: Language) -> Block:

@@ -10,10 +10,10 @@ from planexec.plan.references import Malformed, Reference, split_template
 from planexec.report import draft
 from planexec.report.appendix import bullets
 from planexec.report.citing import Citer
-from planexec.report.facts import Place, nothing_found, one_line, read_facts, where
+from planexec.report.facts import Place, nothing_found, read_facts
 from planexec.report.marks import Screen, without_marks
 from planexec.report.numerals import numerals_in
-from planexec.report.phrases import say
+from planexec.report.phrases import one_line, say, where
 from planexec.report.placing import Cited, FactList, Placed, Prose, Table, Value, resolve
 from planexec.report.quotes import Quotes
 from planexec.report.results import Result

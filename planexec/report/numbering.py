@@ -6,8 +6,9 @@ from collections.abc import Iterable, Mapping
 
 from planexec.plan.document import Citation
 from planexec.plan.references import Reference, quote_name, split_template
-from planexec.report.facts import Place, one_line, read_facts
+from planexec.report.facts import Place, read_facts
 from planexec.report.marks import MARK, MARKS, numbers_in_mark, without_marks
+from planexec.report.phrases import one_line
 from planexec.report.results import Source, open_results
 
 LEAST_QUOTE_BYTES = 800

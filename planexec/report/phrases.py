@@ -2,7 +2,7 @@
 
 import re
 
-from planexec.plan.document import Language
+from planexec.plan.document import Citation, Language
 
 _PHRASES = {
     "sources": ("Sources", "来源"),
@@ -77,3 +77,13 @@ def say(language: Language, phrase: str, *values: object) -> str:
 def of_limit(language: Language, english: str) -> str:
     """A limit's heading or fixed sentence. Any other text stays as it is."""
     return _LIMITS.get(english, english) if language == "zh" else english
+
+
+def one_line(text: str, length: int) -> str:
+    text = " ".join(text.split())
+    return text if len(text) <= length else text[:length] + "…"
+
+
+def where(fact: Citation, language: Language) -> str:
+    source = one_line(fact.source, 2000)
+    return say(language, "page", source, fact.page) if fact.page else source

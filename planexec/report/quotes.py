@@ -5,8 +5,9 @@ from collections.abc import Iterable, Iterator
 from decimal import Decimal
 
 from planexec.plan.document import Figure, Language
-from planexec.report.facts import Facts, Place, where
+from planexec.report.facts import Facts, Place
 from planexec.report.numerals import SCALES, Numeral, fold, numerals_in
+from planexec.report.phrases import where
 from planexec.report.spelled import CHINESE, ENGLISH, chinese_number, english_number
 
 # Any long text has a 3 or a 20% somewhere.

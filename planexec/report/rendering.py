@@ -10,11 +10,11 @@ from planexec.report import draft
 from planexec.report.apart import set_own_apart, set_uncited_apart
 from planexec.report.appendix import source_blocks
 from planexec.report.evidence import FROM_A_MODEL, Evidence
-from planexec.report.facts import no_answer, one_line
+from planexec.report.facts import no_answer
 from planexec.report.filling import Filler
 from planexec.report.markdown import escape, marked, to_markdown
 from planexec.report.marks import without_marks
-from planexec.report.phrases import language_of
+from planexec.report.phrases import language_of, one_line
 from planexec.report.results import Source, open_results
 from planexec.report.tracing import Tracer, text_to_trace
 

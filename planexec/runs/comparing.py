@@ -59,7 +59,7 @@ def compare(who: Person, first_id: str, second_id: str) -> Comparison:
         plan += diff(a.plan, b.plan)
         if reports[0] and reports[1]:
             from planexec.engine.report_sources import report_sources
-            from planexec.report import moved
+            from planexec.report.moves import moved
 
             was, now = (report_sources(who.store, p.plan, p.results) for p in (a, b))
             figures = moved(reports[0].document, was, reports[1].document, now)

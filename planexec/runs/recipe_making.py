@@ -19,8 +19,8 @@ from planexec.plan.periods import periods_in, unit_of
 from planexec.plan.reading import Reading
 from planexec.plan.recipe import Expected, Recipe
 from planexec.plan.references import quote_name, split_template
-from planexec.report import plain_template
 from planexec.report.markdown import escape
+from planexec.report.rendering import plain_template
 from planexec.runs.access import reading
 from planexec.runs.comparing import contents_of
 from planexec.runs.files import is_library

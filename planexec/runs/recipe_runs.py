@@ -264,7 +264,7 @@ def _without_model(plan: Plan) -> Plan:
     )
     stands_in = not report or digest(plan.report) == recipe.stand_in
     if stands_in:
-        from planexec.report import plain_template
+        from planexec.report.rendering import plain_template
 
         needed = {need for step in steps if step.kind != "chart" for need in step.needs}
         ends = [(s.id, s.label) for s in steps if s.id not in needed | referenced_names(report)]

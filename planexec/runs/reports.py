@@ -74,7 +74,7 @@ def moved_figures(who: Person, progress: Progress) -> list[Move] | None:
     if not progress.reported or not run.previous_report:
         return None
     from planexec.engine.report_sources import report_sources
-    from planexec.report import moved
+    from planexec.report.moves import moved
 
     with reading(who, run.id) as ledger:
         old, new = (ledger.one(Report, key=key) for key in (run.previous_report, run.report))

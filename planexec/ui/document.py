@@ -11,7 +11,7 @@ import streamlit as st
 
 from planexec.plan.document import Block, Citation, Document, Figure, walk
 from planexec.report.appendix import claim_blocks, source_blocks
-from planexec.report.facts import one_line, where
+from planexec.report.phrases import one_line, where
 from planexec.ui.chart import show_chart
 from planexec.ui.words import say, told
 

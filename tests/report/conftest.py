@@ -5,7 +5,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
-from planexec.report import Source
+from planexec.report.results import Source
 
 
 @pytest.fixture

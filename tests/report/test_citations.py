@@ -4,8 +4,8 @@ import re
 import pytest
 
 from planexec.plan.document import Finding, Weighing, walk
-from planexec.report import Framing, render
 from planexec.report.numbering import Numbered
+from planexec.report.rendering import Framing, render
 
 TASK = "Does an institution with 8 million qualify?"
 

@@ -1,5 +1,6 @@
 from planexec.plan.document import Move
-from planexec.report import moved, render
+from planexec.report.moves import moved
+from planexec.report.rendering import render
 
 
 def moves(old_template, old, new_template, new):

@@ -5,7 +5,7 @@ import random
 
 import pytest
 
-from planexec.report import render
+from planexec.report.rendering import render
 
 ENGLISH = [
     "{A} brought in {a}.",

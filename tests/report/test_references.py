@@ -10,7 +10,8 @@ from markdown_it import MarkdownIt
 from planexec.errors import Refused
 from planexec.plan.document import Document
 from planexec.plan.references import quote_name, referenced_names
-from planexec.report import moved, plain_template, render
+from planexec.report.moves import moved
+from planexec.report.rendering import plain_template, render
 
 
 def test_the_contracts_report_reads_as_plain_text(source, totals):

@@ -3,7 +3,7 @@ from datetime import date
 
 import pytest
 
-from planexec.report import render
+from planexec.report.rendering import render
 
 TASK = "Where did growth come from in the last 18 months?"
 
