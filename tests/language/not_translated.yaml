@@ -12,6 +12,8 @@
 - "Finding"
 - "Series"
 - "Decimal"
+- "Run kept for its drafts"
+- "Run at rest"
 - "(the whole task)"
 - "procrastinate_retry_job_v2(id, now() + %(wait)s, NULL, NULL, NULL)"
 - "the run can neither go on nor ask"
