@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from planexec import runs
+from planexec.runs import library, notes, recipes, verifying
 from tests.harness import Analyst, environment
 
 ANSWERS = {"finished": None, "at the plan gate": "approve", "at a failed check": "accept"}
@@ -27,3 +28,14 @@ def test_a_released_home_opens_whole_and_its_waiting_runs_go_on(tmp_path, home):
             assert analyst.report.text.startswith("Net sales were 240.")
             assert set(analyst.executions.values()) == {1}
             assert runs.record(analyst.who, analyst.run)[1] is None
+
+
+def test_a_released_home_keeps_its_library_notes_and_recipes(tmp_path):
+    with zipfile.ZipFile(Path(__file__).with_name("home-0007.zip")) as archive:
+        archive.extractall(tmp_path)
+    with closing(Analyst(tmp_path, environment(tmp_path))) as analyst:
+        who = analyst.who
+        assert [note.text for note in notes.all_of(who)] == ["Revenue means net sales."]
+        assert [recipe.name for recipe in recipes.saved(who)] == ["monthly"]
+        assert "14 days" in library.search(who, "refund")[0].text
+        assert all(verifying.verify(who, run.id).ok for run in runs.history(who))
