@@ -15,6 +15,7 @@ def test_a_run_is_saved_repeated_on_a_new_file_forked_and_compared(visit, helped
 
     (tmp_path / "jan.csv").write_text(JANUARY)
     helped.execute([step("totals", CODE, ["sales"], title="Revenue")], inputs={"sales": "jan.csv"})
+    script.prompts.clear()
     page = visit(f"run?id={helped.run}")
     button(part(page, "header"), "More").click()
     page.get_by_text("Save as a recipe").click()
