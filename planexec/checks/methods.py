@@ -99,6 +99,17 @@ def check_slips(subject: Subject) -> list[Finding]:
                             f"Write {better}.{name}() instead, or give ddof."
                         )
                     )
+            case ast.Compare(
+                ast.Attribute(attr="dtype" | "dtypes"),
+                _,
+                [ast.Constant("object" | "O") | ast.Name("object")],
+            ):
+                faults.append(
+                    Fault(
+                        "Text columns now have the dtype 'str'. Compare with that, not with "
+                        "'object'."
+                    )
+                )
             case ast.Call(ast.Name("len"), [mask]) | ast.Call(ast.Attribute(mask, "count"), []):
                 if isinstance(mask, ast.Compare) or called(mask) in MASKS:
                     faults.append(

@@ -98,7 +98,9 @@ def step_brief(job: StepJob, code: str = "") -> StepBrief:
             tables.append(facts_text(job.store, name, result, strict))
             facts = True
         elif result:
-            tables.append(result_text(job.store, name, result, strict, rows))
+            # Code that tests a short table's labels needs to see them all.
+            count = max(rows, ROWS_FOR_SUPPORT if result.row_count <= ROWS_FOR_SUPPORT else 0)
+            tables.append(result_text(job.store, name, result, strict, count))
     # A query for the web is written from what the plan shows, and nothing else of the analyst's.
     public = step.kind == "search"
     tools = Toolbox(job.services.settings).tools().values() if step.kind == "tool" else ()

@@ -24,6 +24,7 @@ def faults(folder, asked, code, value=0.25):
         ("求价格的中位数", "SELECT avg(price) AS median FROM t", "median()"),
         ("Count the missing prices.", "result = len(t.price.isna())", ".sum()"),
         ("Mean of the dear ones.", "dear = t[t.price > 3]\nresult = t.price.mean()", "never uses"),
+        ("List the text columns.", "result = [c for c in t if t[c].dtype == 'object']", "'str'"),
         ("Count the dear ones.", "result = (t.price > 3).count()", ".sum()"),
         (SHARE, "result = {'percent_missing': t.price.isna().mean()}", "100"),
     ],

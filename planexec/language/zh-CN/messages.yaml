@@ -62,6 +62,7 @@
 "The code has no common slip": "代码没有常见的疏漏"
 "A percentage is asked for, and this is a fraction. Multiply by 100, then round.": "要求的是百分数，而这里是小数。请先乘以 100，再四舍五入。"
 "The code filters rows into {}, and never uses it. Work the result out from {}, or remove it.": "代码把筛选出的行存入了 {0}，却从未使用。请根据 {1} 计算结果，或删掉它。"
+"Text columns now have the dtype 'str'. Compare with that, not with 'object'.": "文本列的 dtype 现在是 'str'。请与它比较，而不是与 'object' 比较。"
 
 # checks/pandas_joins.py
 "What a merge did to the rows could not be measured.": "无法测量合并对行的影响。"
