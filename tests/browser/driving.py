@@ -50,6 +50,10 @@ def go(page, name):
 def edit(page, step, label, text):
     """Open a step's editor and type into one field, up to the diff."""
     part(page, f"edit-{step}").get_by_role("button").click()
+    retype(page, label, text)
+
+
+def retype(page, label, text):
     field(page, label).fill(text)
     field(page, label).blur()
     expect(part(page, "apply")).to_be_visible()
@@ -58,3 +62,12 @@ def edit(page, step, label, text):
 def apply(page):
     part(page, "apply").get_by_role("button").click()
     expect(part(page, "editor")).to_have_count(0)
+
+
+def settled(page):
+    """Wait until the page is drawn in full and has stopped fading in."""
+    page.wait_for_selector("[data-testid=stMain] [data-testid=stHeading]")
+    page.wait_for_timeout(300)
+    page.wait_for_selector("[data-test-script-state=notRunning]")
+    expect(page.get_by_test_id("stSkeleton")).to_have_count(0)
+    page.wait_for_timeout(700)
