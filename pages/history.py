@@ -5,8 +5,8 @@ import streamlit as st
 from planexec.runs import finding
 from planexec.ui import labels
 from planexec.ui.exporting import download, show_bundle_check
-from planexec.ui.history_filters import page_number, show_filters, show_pager
-from planexec.ui.session import has_role, me, on_team
+from planexec.ui.history_filters import page_number, show_filters, show_no_runs, show_pager
+from planexec.ui.session import me, on_team
 from planexec.ui.text import plain
 from planexec.ui.words import counted, say, told
 
@@ -27,7 +27,7 @@ def show_entry(entry: finding.Entry) -> None:
         marks += [say(":violet-badge[:material/bolt: Not reviewed]")] * entry.unreviewed
         marks += [say(":orange-badge[:material/warning: Override]")] * entry.overridden
         facts += [plain(labels.shortened(", ".join(entry.files), 60))] * bool(entry.files)
-        facts.append(counted(entry.tokens, "token"))
+        facts += [counted(entry.tokens, "token")] * bool(entry.tokens)
     with st.container(border=True, gap="xxsmall"):
         st.page_link("pages/run.py", label=title, query_params={"id": entry.id})
         st.markdown(f"{' '.join(marks)} :small[:gray[{' · '.join(facts)}]]")
@@ -46,9 +46,7 @@ with st.container(horizontal_alignment="center"), st.container(width=900):
         with st.popover(say("Check a bundle"), icon=":material/verified_user:"):
             show_bundle_check()
     if not entries and wanted == finding.Filter() and page == 1:
-        st.markdown(say("No runs yet."))
-        if has_role("analyst"):
-            st.page_link("pages/new_run.py", label=say("Start a run"), icon=":material/add:")
+        show_no_runs()
     elif not entries:
         st.markdown(say("No run matches. Try fewer words, or clear a filter."))
     with st.container(gap="xsmall", key="runs"):

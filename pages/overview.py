@@ -2,8 +2,9 @@ from datetime import date, timedelta
 
 import streamlit as st
 
+from planexec.runs import finding
 from planexec.runs.overview import overview
-from planexec.ui.history_filters import EARLIEST, linked
+from planexec.ui.history_filters import EARLIEST, linked, show_no_runs
 from planexec.ui.session import me
 from planexec.ui.totals import show_by_day, show_by_owner, show_totals
 from planexec.ui.words import later, named, say
@@ -18,7 +19,7 @@ OWN_DATES = later("Choose dates")
 PERIODS = {period: period for period in (*DAYS, OWN_DATES)}
 USUAL = later("Last 30 days")
 
-with st.container(horizontal_alignment="center"), st.container(width=1000):
+with st.container(horizontal_alignment="center"), st.container(width=900):
     st.title(say("Overview"), anchor=False)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         period = st.segmented_control(
@@ -38,14 +39,16 @@ with st.container(horizontal_alignment="center"), st.container(width=1000):
     if found.total.runs:
         show_totals(found.total)
         dates = {name: str(day) for name, day in (("since", since), ("until", until)) if day}
-        st.page_link(
-            "pages/history.py",
-            label=say("See the runs in which a failed check was accepted"),
-            icon=":material/history:",
-            query_params=dates | {"override": "true"},
-            disabled=not found.total.overrides,
-        )
+        if found.total.overrides:
+            st.page_link(
+                "pages/history.py",
+                label=say("See the runs in which a failed check was accepted"),
+                icon=":material/history:",
+                query_params=dates | {"override": "true"},
+            )
         show_by_day(found)
         show_by_owner(found)
-    else:
+    elif finding.search(me(), finding.Filter(), 1):
         st.markdown(say("No run was started in this period. Choose a longer one."))
+    else:
+        show_no_runs()

@@ -13,7 +13,7 @@ with st.container(horizontal_alignment="center"), st.container(width=900):
     connection_form(me())
     show_connections()
 
-    st.header(say("New runs"), anchor=False)
+    st.subheader(say("New runs"), anchor=False)
     with st.form("defaults"):
         st.caption(say("A run that reaches a budget stops and asks whether to extend it."))
         with st.container(horizontal=True):
@@ -37,7 +37,7 @@ with st.container(horizontal_alignment="center"), st.container(width=900):
             defaults.save(me(), budget, strict)
             st.success(say("Saved."))
 
-    st.header(say("This computer"), anchor=False)
+    st.subheader(say("This computer"), anchor=False)
     confined, how = defaults.confinement(me())
     (st.success if confined else st.warning)(relayed(how), icon=":material/shield:")
     if (store := me().store).shared:

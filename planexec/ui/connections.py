@@ -26,9 +26,9 @@ CHOICES = {
 
 def show_connections() -> None:
     now = connections.current(me())
-    st.subheader(say("Web search"))
+    st.subheader(say("Web search"), anchor=False)
     _search(now)
-    st.subheader(say("Tools"))
+    st.subheader(say("Tools"), anchor=False)
     _tools(now)
 
 

@@ -50,6 +50,9 @@ def open_editor(
 def preload_fields() -> None:
     """The browser fetches a kind of field when it first meets one, which would delay the editor."""
     with st.container(key="unseen"):
+        if "fields-loaded" in st.session_state:
+            return
+        st.session_state["fields-loaded"] = True
         for draw in (st.text_input, st.text_area):
             draw(say("Unused"), disabled=True)
         for choose in (st.selectbox, st.multiselect):

@@ -78,7 +78,7 @@ def _menu(view: runs.RunView) -> None:
             raise
 
     with menu, st.container(width=470, gap="xsmall"):
-        st.caption(say("Beside each is the raw data that goes with it."))
+        st.caption(say("Check what a file reveals before you send it on."))
         for ending, form in exporting.FORMATS.items():
             why_not = exporting.not_ready(view.progress, ending)
             with st.container(horizontal=True, vertical_alignment="center", wrap=False):

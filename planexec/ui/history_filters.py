@@ -8,7 +8,7 @@ import streamlit as st
 
 from planexec.runs import finding
 from planexec.ui import labels
-from planexec.ui.session import me
+from planexec.ui.session import has_role, me
 from planexec.ui.words import later, named, relabelled, say
 
 STATUS_NAMES = {
@@ -82,6 +82,12 @@ def _day(given: str) -> date | None:
         return min(max(date.fromisoformat(given), EARLIEST), LATEST)
     except ValueError:
         return None
+
+
+def show_no_runs() -> None:
+    st.markdown(say("No runs yet."))
+    if has_role("analyst"):
+        st.page_link("pages/new_run.py", label=say("Start a run"), icon=":material/add:")
 
 
 def page_number() -> int:

@@ -35,7 +35,7 @@ def connection_form(who: runs.Person) -> None:
     """The model part of the settings page. A saved key is never sent to the browser."""
     current = models.current_connection(who)
     in_use = models.destinations(who)
-    st.subheader(say("Model"))
+    st.subheader(say("Model"), anchor=False)
     for destination in in_use:
         st.markdown(_describe(destination))
     if not in_use:

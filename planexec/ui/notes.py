@@ -15,7 +15,7 @@ def show_notes() -> None:
         notes.add(who, st.session_state["new-note"])
         st.session_state["new-note"] = ""
 
-    st.caption(
+    st.markdown(
         say(
             "The model reads these whenever it plans one of your tasks: how you define a metric, a "
             "client's profile. Your answers to its questions are remembered here too."

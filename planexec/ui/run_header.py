@@ -29,10 +29,7 @@ def show_header(view: runs.RunView, focus: Focus) -> None:
         if on_team() and "own" in focus.rights:
             show_share(run.id)
         show_export(view)
-        with st.popover(say("More"), icon=":material/more_horiz:"):
-            show_reuse(view)
-            if "own" in focus.rights:
-                show_delete(view)
+        _more(view, focus)
     with slot("notices"):
         show_origin(view)
         if view.error:
@@ -67,6 +64,16 @@ def show_change_box(view: runs.RunView, focus: Focus) -> None:
         show_refusal(key)
 
 
+def _more(view: runs.RunView, focus: Focus) -> None:
+    key = f"run-menu-{view.run.id}"
+    menu = st.popover(say("More"), icon=":material/more_horiz:", key=key, on_change="rerun")
+    if menu.open:
+        with menu:
+            show_reuse(view)
+            if "own" in focus.rights:
+                show_delete(view)
+
+
 def _steering(view: runs.RunView) -> None:
     run = view.run
     if run.paused or view.status == "failed":
@@ -95,7 +102,8 @@ def _status_line(view: runs.RunView) -> None:
                 steps=counted(len(progress.steps), "step"),
             )
         )
-    facts += [labels.duration(view.seconds), counted(run.tokens, "token")]
+    facts.append(labels.duration(view.seconds))
+    facts += [counted(run.tokens, "token")] if run.tokens else []
     facts += [say("cost {cost:.4f}", cost=run.cost)] if run.cost else []
     facts += [say("strict mode")] if run.strict else []
     facts.append(

@@ -77,7 +77,7 @@ def _status_line(progress: Progress, now: StepProgress, detail: runs.StepDetail)
                 steps=plain(labels.listed(progress.plan.by_id[n].label for n in now.held_by)),
             )
         )
-    if detail.attempts:
+    if any(attempt.ended_at for attempt, _ in detail.attempts):
         seconds = sum(a.ended_at - a.at for a, _ in detail.attempts if a.ended_at)
         facts.append(labels.duration(seconds + sum(use.seconds for use in detail.usage)))
     if detail.usage:

@@ -250,7 +250,7 @@
 
 # planexec/ui/exporting.py
 "Export": "导出"
-"Beside each is the raw data that goes with it.": "每项旁边注明了它会带出的原始数据。"
+"Check what a file reveals before you send it on.": "转发前，请先看清文件会带出哪些数据。"
 "A run's whole record, as exported": "导出的完整运行记录"
 "Head of the record (optional)": "记录链头哈希（选填）"
 "**It does not verify.** {why}": "**未通过校验**。{why}"
