@@ -14,6 +14,8 @@ from planexec.plan import edits
 from planexec.plan.file import sound_plan
 from planexec.plan.model import EVIDENCE, Input, Parameter, Plan, Step
 
+SHORT_TASK = 200
+
 
 def build_plan(
     draft: PlanDraft, inputs: Mapping[str, Input], setting: Setting, earlier: Plan | None = None
@@ -28,6 +30,9 @@ def build_plan(
         # Nothing is lost in paraphrase, and no tokens are spent on one.
         whole = "\n".join((setting.task, *filter(None, draft.assumptions)))
         drafts = [drafts[0].model_copy(update={"instruction": whole})]
+    if [d.kind for d in drafts] == ["lookup"] and not earlier and len(setting.task) <= SHORT_TASK:
+        # The analyst's own words often find more than a weak model's.
+        drafts = [drafts[0].model_copy(update={"queries": [*drafts[0].queries, setting.task]})]
     names = Names(inputs, setting, list(earlier.by_id) if earlier else (), parameters, drafts)
     with sound_plan():
         steps = [new_step(new, step, names) for new, step in names.added]

@@ -79,3 +79,10 @@ def test_a_writer_cannot_round_further_than_the_task_asks_or_leave_a_blank(ann, 
         ann.answer("approve")
         assert ann.report.text.startswith(opening) and "6.857" in ann.report.text
         assert "???" not in ann.report.text and not ann.report.document.unverified
+
+
+def test_a_lone_lookup_also_searches_for_the_question_as_it_was_asked():
+    draft = PlanDraft(step=drafted("rule", "", [], "lookup", queries=["eligibility"]))
+    setting = Setting({}, "谁是合格投资者？", python=True, documents=["rules"])
+    (step,) = build_plan(draft, {"rules": Input(file="rules.md")}, setting).steps
+    assert step.code == "eligibility\n谁是合格投资者？"
