@@ -71,5 +71,7 @@ def redraw_when_changed(probe: Callable[[], object], drawn: object, seconds: flo
         if not inline and probe() != drawn:
             st.rerun()
 
-    watch()
+    # A busy Streamlit can drop a fragment's unsent block, and a gap in the page ends the session.
+    with st.container():
+        watch()
     inline = False
