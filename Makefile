@@ -7,7 +7,7 @@ run: .venv/run.ready
 	$(BIN)/planexec $(if $(PORT),--port $(PORT))
 
 test: .venv/test.ready
-	$(BIN)/pytest -n 2
+	$(BIN)/pytest -n 3 --dist worksteal
 
 lint: .venv/test.ready
 	$(BIN)/ruff check .
