@@ -4,6 +4,7 @@ import os
 import shutil
 from pathlib import Path
 
+from playwright.sync_api import TimeoutError as PlaywrightTimeout
 from playwright.sync_api import expect
 
 PATIENCE_MS = 90_000
@@ -71,3 +72,15 @@ def settled(page):
     page.wait_for_selector("[data-test-script-state=notRunning]")
     expect(page.get_by_test_id("stSkeleton")).to_have_count(0)
     page.wait_for_timeout(700)
+
+
+def choose(page, label, option):
+    """A redraw can close a list that has just been opened, so it is opened again if need be."""
+    for tries_left in reversed(range(20)):
+        page.get_by_role("combobox", name=label).click()
+        try:
+            return page.get_by_role("option", name=option).first.click(timeout=3000)
+        except PlaywrightTimeout:
+            if not tries_left:
+                raise
+    return None

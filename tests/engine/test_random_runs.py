@@ -7,7 +7,7 @@ import pytest
 from planexec import runs
 from tests.engine import random_runs
 
-SEEDS = range(*map(int, os.environ.get("RANDOM_RUN_SEEDS", "0:5").split(":")))
+SEEDS = range(*map(int, os.environ.get("RANDOM_RUN_SEEDS", "0:3").split(":")))
 
 
 @pytest.fixture

@@ -1,7 +1,15 @@
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from tests.browser.driving import NO_CHROMIUM, PATIENCE_MS, button, field, find_chromium, shows
+from tests.browser.driving import (
+    NO_CHROMIUM,
+    PATIENCE_MS,
+    button,
+    choose,
+    field,
+    find_chromium,
+    shows,
+)
 from tests.harness import Command, Server, environment
 
 
@@ -17,8 +25,7 @@ def test_a_chinese_browser_gets_chinese_and_a_switch_outlasts_reloads_and_links(
             button(page, "开始").click()
             shows(page, "任务是空的。")
             field(page, "任务").fill("Half typed")
-            page.get_by_role("combobox", name="回答方式").click()
-            page.get_by_role("option", name="先出计划，由我审核").click()
+            choose(page, "回答方式", "先出计划，由我审核")
             shows(page, "制定计划")
 
             button(page, "English").click()

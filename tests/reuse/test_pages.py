@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from tests.browser.driving import button, field, part, shows
+from tests.browser.driving import button, choose, field, part, shows
 from tests.harness import step
 
 JANUARY = "day,region,revenue\n2024-01-05,North,100\n2024-01-31,South,40\n"
@@ -9,10 +9,6 @@ CODE = "SELECT region, sum(revenue) AS revenue FROM sales WHERE day <= '2024-01-
 
 
 def test_a_run_is_saved_repeated_on_a_new_file_forked_and_compared(visit, helped, script, tmp_path):
-    def choose(label, option):
-        page.get_by_role("combobox", name=label).click()
-        page.get_by_role("option", name=option).first.click()
-
     (tmp_path / "jan.csv").write_text(JANUARY)
     helped.execute([step("totals", CODE, ["sales"], title="Revenue")], inputs={"sales": "jan.csv"})
     script.prompts.clear()
@@ -27,8 +23,8 @@ def test_a_run_is_saved_repeated_on_a_new_file_forked_and_compared(visit, helped
     page.locator("input[type=file]").set_input_files(file)
     shows(page, "has no column")
     expect(button(page, "Review and run")).to_be_disabled()
-    choose("has no column", "takings")
-    choose("Last time", "2024-02-29")
+    choose(page, "has no column", "takings")
+    choose(page, "Last time", "2024-02-29")
     button(page, "Review and run").click()
     shows(part(page, "gate"), "2024-02-29")
     button(page, "Approve and run").click()
