@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 from planexec.runs import people
 from tests.browser.conftest import browser  # noqa: F401
-from tests.browser.driving import PATIENCE_MS, button, field, go, part, shows
+from tests.browser.driving import PATIENCE_MS, button, choose, field, go, part, shows
 from tests.harness import Server
 from tests.teams.team import claims
 
@@ -61,8 +61,7 @@ def test_one_submits_a_second_approves_and_a_third_cannot_reach_the_run(sign_in,
     ann.get_by_role("button", name="Which region").first.click()
     shows(ann, "A second person must approve this plan")
     expect(button(ann, "Approve and run")).to_have_count(0)
-    ann.get_by_role("combobox", name="Reviewer").click()
-    ann.get_by_role("option", name="Bob").click()
+    choose(ann, "Reviewer", "Bob")
     button(ann, "Ask to review").click()
     shows(ann, "It waits for Bob")
 
