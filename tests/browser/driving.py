@@ -75,12 +75,16 @@ def settled(page):
 
 
 def choose(page, label, option):
+    pick(page.get_by_role("combobox", name=label), page.get_by_role("option", name=option))
+
+
+def pick(opener, item):
     """A redraw can close a list that has just been opened, so it is opened again if need be."""
     for tries_left in reversed(range(20)):
-        page.get_by_role("combobox", name=label).click()
+        opener.click()
         try:
-            return page.get_by_role("option", name=option).first.click(timeout=3000)
+            item.first.click(timeout=3000)
+            return
         except PlaywrightTimeout:
             if not tries_left:
                 raise
-    return None

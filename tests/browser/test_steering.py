@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from planexec import runs
-from tests.browser.driving import apply, button, edit, field, part, shows
+from tests.browser.driving import apply, button, edit, field, part, pick, settled, shows
 from tests.harness import drafted, sql, step, until
 from tests.model_server import Reply
 
@@ -169,11 +169,10 @@ def test_a_long_plan_is_reshaped_at_its_gate_with_the_editor_in_view(visit, help
     apply(page)
     assert helped.plan.by_id["s14"].needs == ("sales", "s99")
 
-    button(part(page, "card-s1"), "More").click()
-    page.get_by_role("menuitem", name="Move up").click()
+    pick(button(part(page, "card-s1"), "More"), page.get_by_role("menuitem", name="Move up"))
     shows(page, "1. s1")
-    button(part(page, "card-s0"), "More").click()
-    page.get_by_role("menuitem", name="Delete").click()
+    settled(page)
+    pick(button(part(page, "card-s0"), "More"), page.get_by_role("menuitem", name="Delete"))
     apply(page)
     button(page, "Add a step").click()
     field(page, "Title").fill("Count")
