@@ -2,13 +2,13 @@
 
 import re
 
-import pyarrow as pa
 import pyarrow.parquet as pq
 
+from planexec.checks.cells import ROWS_READ, float_columns
 from planexec.checks.columns import columns_used
 from planexec.checks.subject import Fault, Finding, Subject, counted, finding
+from planexec.store.slices import read_rows
 
-ROWS_READ = 1000
 COUNTS = {"one": 1, "two": 2, "three": 3, "four": 4, "一": 1, "两": 2, "二": 2, "三": 3, "四": 4}
 COUNT = rf"(\d\d?|{'|'.join(COUNTS)})"
 DECIMALS = re.compile(rf"\bto {COUNT} decimal|{COUNT} ?位小数|小数点后 ?{COUNT} ?位", re.IGNORECASE)
@@ -35,10 +35,8 @@ def check_rounding(subject: Subject) -> list[Finding]:
         most = 0
     if most is None:
         return []
-    with pq.ParquetFile(subject.result) as file:
-        names = [field.name for field in file.schema_arrow if pa.types.is_floating(field.type)]
-        head = next(file.iter_batches(ROWS_READ, columns=names), None) if names else None
-    if head is None:
+    names = float_columns(subject.result)
+    if not names or not (head := read_rows(subject.result, ROWS_READ, columns=names)).num_rows:
         return []
     values = [[v for v in column.to_pylist() if v is not None] for column in head.columns]
     rounded = any(all(abs(round(v, most) - v) < 1e-12 for v in column) for column in values)
@@ -54,9 +52,7 @@ def check_claims(subject: Subject) -> list[Finding]:
     allowed = set(FIGURE.findall(subject.instruction))
     if not (sentences := [text for text in sentences if set(FIGURE.findall(text)) - allowed]):
         return []
-    with pq.ParquetFile(subject.result) as file:
-        head = next(file.iter_batches(ROWS_READ), None)
-    cells = str([column.to_pylist() for column in head.columns]) if head else ""
+    cells = str(list(read_rows(subject.result, ROWS_READ).to_pydict().values()))
     faults = [
         Fault(f"The code types in the sentence “{text}”. Compute each figure as a column.")
         for text in sentences

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from pathlib import Path
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -9,6 +10,8 @@ import pyarrow.parquet as pq
 
 from planexec.checks.subject import Fault, Finding, Subject, counted, finding
 
+ROWS_READ = 1000
+"""By a check that needs only a sample."""
 NUMPY = " numpy gives NaN if any value is missing; pandas methods, such as a.corr(b), skip them."
 
 
@@ -54,12 +57,15 @@ def _is_worked_out(name: str, subject: Subject) -> bool:
     return not any(name in pq.read_schema(path).names for path in subject.tables.values())
 
 
+def float_columns(path: Path) -> list[str]:
+    return [field.name for field in pq.read_schema(path) if pa.types.is_floating(field.type)]
+
+
 def check_finite(subject: Subject) -> list[Finding]:
+    if not (names := float_columns(subject.result)):
+        return []
     infinite: Counter[str] = Counter()
     with pq.ParquetFile(subject.result) as file:
-        names = [field.name for field in file.schema_arrow if pa.types.is_floating(field.type)]
-        if not names:
-            return []
         for batch in file.iter_batches(columns=names, use_threads=False):
             infinite.update({name: pc.is_inf(batch[name]).true_count for name in names})
     faults = [

@@ -4,11 +4,12 @@ import ast
 import re
 from typing import NamedTuple
 
-import pyarrow as pa
 import pyarrow.parquet as pq
 
+from planexec.checks.cells import ROWS_READ, float_columns
 from planexec.checks.subject import Fault, Finding, Subject, finding
 from planexec.checks.syntax import called, python_tree, variables, words
+from planexec.store.slices import read_rows
 
 
 class Method(NamedTuple):
@@ -147,15 +148,11 @@ def _fraction_as_percentage(subject: Subject) -> list[Fault]:
         r"fraction|percentile|0 (and|to) 1\b", subject.asked
     ):
         return []
-    is_share = re.search(r"/|\b(mean|avg)\b", subject.code, re.I)
-    with pq.ParquetFile(subject.result) as file:
-        names = [
-            f.name
-            for f in file.schema_arrow
-            if pa.types.is_floating(f.type) and PERCENT.search(words(f.name))
-        ]
-        head = next(file.iter_batches(1000, columns=names), None) if names and is_share else None
-    values = [abs(v) for column in head.columns for v in column.to_pylist() if v] if head else []
+    names = [name for name in float_columns(subject.result) if PERCENT.search(words(name))]
+    if not names or not re.search(r"/|\b(mean|avg)\b", subject.code, re.I):
+        return []
+    head = read_rows(subject.result, ROWS_READ, columns=names)
+    values = [abs(v) for column in head.columns for v in column.to_pylist() if v]
     if not values or max(values) > 1:
         return []
     return [

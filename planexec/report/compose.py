@@ -4,11 +4,10 @@ import json
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 
-import pyarrow.parquet as pq
-
 from planexec.llm.prompt import Model, prompt
 from planexec.plan.model import EVIDENCE
 from planexec.report.results import Source
+from planexec.store.slices import read_rows
 
 MAX_TOKENS = 2000
 CELL_EXAMPLES = 16
@@ -64,13 +63,11 @@ def _examples(sources: Mapping[str, Source], strict: bool) -> Iterator[tuple[str
     for name, source in reversed(list(sources.items())):
         if source.kind in ("chart", "think", *EVIDENCE):
             continue
-        with pq.ParquetFile(source.path) as file:
-            first, several = next(file.iter_batches(1), None), file.metadata.num_rows > 1
-        if first is None:
+        if not (first := read_rows(source.path, 2).to_pylist()):
             continue
-        row = first.to_pylist()[0]
-        label, *others = first.column_names
-        if not several:
+        row = first[0]
+        label, *others = row
+        if len(first) == 1:
             cells += [f"{name}.{_name(column)}" for column in row]
             numbers += [f"{name}.{_name(c)}" for c in row if not strict and _is_long(row[c])]
             continue

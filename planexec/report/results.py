@@ -15,6 +15,7 @@ import pyarrow.parquet as pq
 from planexec.errors import Refused
 from planexec.plan.model import EVIDENCE
 from planexec.report.values import is_code, show
+from planexec.store.slices import read_rows
 
 Row = dict[str, Any]
 
@@ -64,11 +65,7 @@ class Result:
         return self.head(PLACED_ROWS)
 
     def head(self, limit: int) -> list[Row]:
-        rows: list[Row] = []
-        for batch in self._file.iter_batches(limit):
-            rows += batch.slice(0, limit - len(rows)).to_pylist()
-            if len(rows) == limit:
-                break
+        rows: list[Row] = read_rows(self.source.path, limit).to_pylist()
         return rows
 
     @cached_property
