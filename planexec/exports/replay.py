@@ -107,10 +107,8 @@ class Replay:
                 *self.run["clarifications"],
                 [question["text"], answer.words],
             ]
-        if answer.choice == "skip":
-            self.skips.add((event.step, f"{event.actor} skipped it. {answer.note}".strip()))
-        if answer.choice == "finish":
-            self.skips.add((None, f"{event.actor} finished the run before it."))
+        if why := answer.why_skipped(event.actor):
+            self.skips.add((event.step if answer.choice == "skip" else None, why))
 
     def on_code_drafted(self, event: Event, data: Fields) -> None:
         self.drafts[event.step, data["key"]] = data["code"]

@@ -73,3 +73,11 @@ class Answer(Frozen):
         if self.picked:
             return f"{self.choice} ({self.note})" if self.note else self.choice
         return self.note if self.choice == "other" else ""
+
+    def why_skipped(self, actor: str) -> str:
+        """What is stored on each step that this answer skips. Verifying compares the words."""
+        said = {
+            "skip": f"{actor} skipped it. {self.note}".strip(),
+            "finish": f"{actor} finished the run before it.",
+        }
+        return "" if self.picked else said.get(self.choice, "")
