@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Literal, get_args
 
-from sqlalchemy import ColumnElement, Select, false, select, true
+from sqlalchemy import ColumnElement, Select, bindparam, false, select, true
 from sqlalchemy.orm import Session
 
 from planexec.errors import Refused
@@ -36,6 +36,16 @@ LACKING: dict[Right, str] = {
     "own": "Only this run's owner can do that, and only with the analyst role.",
 }
 
+_ROLES = select(Member.roles).filter_by(name=bindparam("name"))
+_STANDING = (
+    select(Run.owner, Member.roles, RunShare.level)
+    .select_from(Run)
+    .join(Member, Member.name == bindparam("name"))
+    .outerjoin(RunShare, (RunShare.run == Run.id) & (RunShare.person == Member.name))
+    .where(Run.id == bindparam("run"))
+)
+"""A member's standing in a run: a row for each share that they have, or one without."""
+
 
 def roles(who: Person) -> frozenset[str]:
     if who.holds_home:
@@ -47,7 +57,7 @@ def roles(who: Person) -> frozenset[str]:
 def roles_in(session: Session, who: Person) -> frozenset[str]:
     if who.holds_home:
         return frozenset(ROLES)
-    return frozenset(session.scalar(select(Member.roles).filter_by(name=who.name)) or ())
+    return frozenset(session.scalar(_ROLES, {"name": who.name}) or ())
 
 
 def require(who: Person, *any_of: Role) -> None:
@@ -97,10 +107,10 @@ def rights_in(session: Session, who: Person, run_id: str) -> frozenset[Right]:
     if who.holds_home:
         lacking = {"review", "change"} if any(policy_in(session)) else {"review"}
         return frozenset(get_args(Right)) - lacking
-    if not (owner := session.scalar(select(Run.owner).filter_by(id=run_id))):
+    if not (rows := session.execute(_STANDING, {"run": run_id, "name": who.name}).all()):
         return frozenset()
-    held, owns = roles_in(session, who), owner == who.name
-    levels = set(session.scalars(select(RunShare.level).filter_by(run=run_id, person=who.name)))
+    held, owns = frozenset(rows[0].roles), rows[0].owner == who.name
+    levels = {row.level for row in rows if row.level}
     changes = "analyst" in held and (owns or "edit" in levels)
     assigned = "approver" in held and "review" in levels
     takes_part = assigned or bool(held & TAKING_PART and (owns or levels - {"review"}))

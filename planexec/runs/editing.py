@@ -20,7 +20,7 @@ from planexec.runs.privacy import has_model
 from planexec.runs.starting import NO_MODEL, needs_model, typed
 from planexec.runs.workspace import Person
 from planexec.store import Ledger
-from planexec.store.rows import Change, Revision
+from planexec.store.rows import Change, Revision, Track
 
 
 def edit(who: Person, run_id: str, plan: Plan, base: int, reason: str = "") -> None:
@@ -87,6 +87,8 @@ def ask_for_change(who: Person, run_id: str, words: str) -> None:
 
 def _unskip_rechecked(ledger: Ledger, plan: Plan) -> None:
     """Checks are not in a step's key, so a skip would outlast the check that led to it."""
+    if not ledger.all(Track, Track.skipped != ""):
+        return
     for name, now in measure(ledger).steps.items():
         if now.key and now.skipped and plan.by_id.get(name, now.step).checks != now.step.checks:
             records.track(ledger, now).skipped = ""

@@ -51,11 +51,11 @@ def preview(who: Person, run_id: str, plan: Plan) -> Preview:
         for given in plan.inputs.values():
             if given.source not in known:
                 source_for(ledger.session, who, given)
+        differences = diff(before.plan, plan) if before.revision else []
+        if not before.approved:
+            return Preview(differences, {})
         after = measure(ledger, instead=plan)
         waits = plan_needs_second(ledger) or gets_round_a_check(ledger, plan)
-    differences = diff(before.plan, plan) if before.revision else []
-    if not before.approved:
-        return Preview(differences, {})
     effects: dict[str, list[Step]] = {effect: [] for effect in EFFECTS}
     for effect, step in _effects(before, after, plan):
         effects[effect].append(step)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from sqlalchemy import func, select
+from sqlalchemy import bindparam, func, select
 
 from planexec.engine import budgets
 from planexec.engine.progress import Progress, measure
@@ -24,6 +24,10 @@ from planexec.store.rows import (
     RunStatus,
     Usage,
     Verdict,
+)
+
+_EXECUTIONS = (
+    select(Attempt.step, func.count()).filter_by(run=bindparam("run")).group_by(Attempt.step)
 )
 
 
@@ -64,10 +68,9 @@ class StepDetail:
 def view(who: Person, run_id: str) -> RunView:
     with reading(who, run_id) as ledger:
         progress = measure(ledger)
-        counts = select(Attempt.step, func.count()).filter_by(run=run_id).group_by(Attempt.step)
         return RunView(
             progress=progress,
-            executions=dict(ledger.session.execute(counts).all()),
+            executions=dict(ledger.session.execute(_EXECUTIONS, {"run": run_id}).all()),
             change_note=_change_note(ledger, progress),
             error=_error(who, ledger),
         )

@@ -83,5 +83,8 @@ class Policy(NamedTuple):
     checks: bool = False
 
 
+_RULES = select(Rule.name)
+
+
 def policy_in(session: Session) -> Policy:
-    return Policy(**dict.fromkeys(session.scalars(select(Rule.name)), True))
+    return Policy(**dict.fromkeys(session.scalars(_RULES), True))

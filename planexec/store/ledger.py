@@ -3,10 +3,11 @@
 import json
 import time
 from collections.abc import Sequence
+from functools import cache
 from typing import Any, TypeVar
 
 from pydantic import BaseModel
-from sqlalchemy import ColumnExpressionArgument, select
+from sqlalchemy import ColumnExpressionArgument, Select, bindparam, select
 from sqlalchemy.orm import Session
 
 from planexec.errors import Refused
@@ -41,9 +42,10 @@ class Ledger:
 
     def all(self, table: type[R], *where: ColumnExpressionArgument[bool], **equal: Any) -> list[R]:
         """The run's rows that match, oldest first."""
-        query = select(table).filter_by(run=self.run.id, **equal).where(*where)
-        counter = getattr(table, "number", getattr(table, "attempt", table.at))
-        return list(self.session.scalars(query.order_by(counter)))
+        equal["run"] = self.run.id
+        where += tuple(getattr(table, name).is_(None) for name in equal if equal[name] is None)
+        query = _oldest_first(table, *(name for name in equal if equal[name] is not None))
+        return list(self.session.scalars(query.where(*where) if where else query, equal))
 
     def get(self, table: type[R], **key: Any) -> R | None:
         return self.session.get(table, {"run": self.run.id, **key})
@@ -82,6 +84,13 @@ class Ledger:
         )
         self.run.head = event.hash = event_hash(event)
         self.session.add(event)
+
+
+@cache
+def _oldest_first(table: type[OfRun], *columns: str) -> Select[Any]:
+    """Building a query takes longer than running it, and pages ask the same ones at every click."""
+    counter = getattr(table, "number", getattr(table, "attempt", table.at))
+    return select(table).filter_by(**{name: bindparam(name) for name in columns}).order_by(counter)
 
 
 def seal_name(row: Row) -> str:

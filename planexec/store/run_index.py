@@ -10,18 +10,7 @@ from collections.abc import Iterable, Sequence
 from importlib import import_module
 from typing import Any
 
-from sqlalchemy import (
-    Connection,
-    Select,
-    Text,
-    bindparam,
-    delete,
-    event,
-    exists,
-    select,
-    type_coerce,
-    update,
-)
+from sqlalchemy import Connection, Select, bindparam, delete, event, exists, select, update
 from sqlalchemy.orm import Session
 
 from planexec.plan.document import Document
@@ -52,6 +41,13 @@ BY_PEOPLE = (
     "run_reopened",
 )
 ROUTINE = ("model_call", "verdict", "step_started", "step_ended", "result_stored", "gate_opened")
+_ENTRY = (
+    select(Run.created_at, Run.task, Run.goal, Run.owner, Run.reply, Report.document)
+    .add_columns(RunText.files, RunText.folded_text)
+    .outerjoin(Report, (Report.run == Run.id) & (Report.key == Run.report))
+    .outerjoin(RunText, RunText.run == Run.id)
+    .where(Run.id == bindparam("run"))
+)
 
 
 def fold(text: str) -> str:
@@ -94,19 +90,13 @@ def unindex(connection: Connection, run_id: str) -> None:
 
 def _index(connection: Connection, run_id: str, events: Sequence[Any]) -> None:
     """Bring a run's entry up to date with its row and with these further events."""
-    documents = (type_coerce(column, Text) for column in (Run.reply, Report.document))
-    created_at, task, goal, owner, reply, report, listed, indexed = connection.execute(
-        select(Run.created_at, Run.task, Run.goal, Run.owner, *documents)
-        .add_columns(RunText.files, RunText.folded_text)
-        .outerjoin(Report, (Report.run == Run.id) & (Report.key == Run.report))
-        .outerjoin(RunText, RunText.run == Run.id)
-        .where(Run.id == run_id)
-    ).one()
+    found = connection.execute(_ENTRY, {"run": run_id}).one()
+    created_at, task, goal, owner, reply, report, listed, indexed = found
     before = [tuple(file) for file in listed or ()]
     files = list(dict.fromkeys((*before, *(file for e in events for file in _files_of(e)))))
     for _, sha256 in files[len(before) :]:
         take(connection, sha256)
-    answer = Document.model_validate_json(report or reply or "{}").text[:REPORT_LENGTH]
+    answer = (report or reply or Document()).text[:REPORT_LENGTH]
     names = fold("\n".join(name for name, _ in files))
     text = fold("\n".join((run_id, owner, task, goal, names, answer)))
 
