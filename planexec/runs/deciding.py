@@ -45,7 +45,7 @@ def _act(ledger: Ledger, progress: Progress, question: Question, given: Answer) 
                 records.track(ledger, now).activity = STOPPED_HERE
             cancel_run(ledger, note)
         case _, "skip" if now:
-            records.track(ledger, now).skipped = f"{ledger.actor} skipped it. {note}".strip()
+            records.track(ledger, now).skipped = given.why_skipped(ledger.actor)
         case "result", "approve" if result:
             records.decide(ledger, result, "accepted", note)
         case "result", "reject" if result:
@@ -56,7 +56,7 @@ def _act(ledger: Ledger, progress: Progress, question: Question, given: Answer) 
             run.budget = run.budget | {question.budget: budgets.extended(run, question.budget)}
             ledger.record("budget_extended", budget=run.budget)
         case _, "finish":
-            _finish_early(ledger, progress)
+            _finish_early(ledger, progress, given.why_skipped(ledger.actor))
 
 
 def _override(ledger: Ledger, result: Result, step: Step, plan: Plan, reason: str) -> None:
@@ -77,11 +77,11 @@ def _override(ledger: Ledger, result: Result, step: Step, plan: Plan, reason: st
     records.decide(ledger, result, "accepted", reason)
 
 
-def _finish_early(ledger: Ledger, progress: Progress) -> None:
+def _finish_early(ledger: Ledger, progress: Progress, why: str) -> None:
     """Report on what there is, spending nothing more."""
     for now in progress.steps.values():
         if now.key and not now.finished:
-            records.track(ledger, now).skipped = f"{ledger.actor} finished the run before it."
+            records.track(ledger, now).skipped = why
     for change in progress.changes:
         records.close_change(ledger, change, "dropped")
     ledger.run.plain_report = measure(ledger).wording

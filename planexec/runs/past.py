@@ -14,7 +14,7 @@ from sqlalchemy import NullPool, create_engine, func, insert, select
 from sqlalchemy.orm import Session
 
 from planexec.engine.progress import STOPPED_HERE, Progress, measure
-from planexec.exports.replay import Replay
+from planexec.exports.replay import Fields, Replay
 from planexec.runs.access import reading
 from planexec.runs.chronicle import event_at, titles
 from planexec.runs.timeline import sentence
@@ -45,7 +45,6 @@ ACTIVITIES = {
 _SCRATCH = create_engine("sqlite://", poolclass=NullPool)
 """Each connection is a new, empty database in memory."""
 
-Fields = dict[str, Any]
 Tracks = dict[tuple[str, str], Fields]
 
 
@@ -169,7 +168,7 @@ def _wound_back(ledger: Ledger, events: Sequence[Event], tracks: Tracks) -> Iter
 def _tracks(ledger: Ledger, events: Sequence[Event]) -> Tracks:
     """Where the work on each step key stood. Not every event names the key that it is about."""
     tracks: Tracks = {}
-    questions: dict[str, Fields] = {}
+    gates = Replay(events, {}).rows["gates"]
     working_on: dict[str, str] = {}
     reset = ledger.all(Track, Track.generation > 0)
 
@@ -186,25 +185,22 @@ def _tracks(ledger: Ledger, events: Sequence[Event]) -> Tracks:
             working_on[step] = data["key"]
         if kind in ACTIVITIES and step in working_on:
             track(step, working_on[step])["activity"] = ACTIVITIES[kind]
-        if kind == "gate_opened":
-            questions[data["gate"]] = data["question"]
-        elif kind == "result_inherited":
+        if kind == "result_inherited":
             track(step, data["key"])["generation"] = data["generation"]
         elif kind == "step_reset":
             keys = [t.key for t in reset if t.step == step and t.generation >= data["generation"]]
             key = keys[0] if len(keys) == 1 else before(position).steps[step].key
             track(step, key).update(generation=data["generation"], activity="", skipped="")
         elif kind == "gate_answered" and not data["picked"]:
-            question, choice = questions[data["gate"]], data["choice"]
+            gate, choice = gates[data["gate"]], data["choice"]
+            question, why = gate["question"], gate["answer"].why_skipped(event.actor)
             if step and choice == "skip":
-                why = f"{event.actor} skipped it. {data['note']}".strip()
                 track(step, question["basis"].split("/")[1])["skipped"] = why
             elif step and choice == "stop" and question["kind"] in ("error", "failed_check"):
                 track(step, question["basis"].split("/")[1])["activity"] = STOPPED_HERE
             elif choice == "finish":
                 for name, now in before(position).steps.items():
                     if now.key and not now.finished:
-                        why = f"{event.actor} finished the run before it."
                         track(name, now.key)["skipped"] = why
         elif _is_edit(events, position) and any(t["skipped"] for t in tracks.values()):
             edited = ledger.one(Revision, number=data["revision"]).plan.by_id

@@ -5,7 +5,7 @@ import shutil
 from collections.abc import Callable, Iterable
 from functools import cached_property, partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, BinaryIO
+from typing import TYPE_CHECKING, BinaryIO
 
 from planexec.errors import Refused
 from planexec.settings import DATABASE_URL, Settings
@@ -97,20 +97,9 @@ class Artifacts:
 
     def rows(self, content: str, count: int, start: int = 0) -> "pa.Table":
         """Part of a table, without loading the rest."""
-        import pyarrow as pa
-        import pyarrow.parquet as pq
+        from planexec.store.slices import read_rows
 
-        with pq.ParquetFile(self.table(content)) as file:
-            groups: list[int] = []
-            for group in range(file.num_row_groups):
-                size = file.metadata.row_group(group).num_rows
-                if groups or start < size:
-                    groups.append(group)
-                else:
-                    start -= size
-            batches = file.iter_batches(start + count, row_groups=groups, use_threads=False)
-            first: list[Any] = [batch for _, batch in zip(range(1), batches, strict=False)]
-            return pa.Table.from_batches(first, file.schema_arrow).slice(start, count)
+        return read_rows(self.table(content), count, start)
 
 
 def _file(sha256: str) -> str:
