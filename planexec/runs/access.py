@@ -15,14 +15,14 @@ from planexec.runs.workspace import Person
 from planexec.store import Ledger
 from planexec.store.access_rows import Member, RunShare, policy_in
 from planexec.store.audit_rows import Deletion
+from planexec.store.rights import TAKING_PART as TAKING_PART
+from planexec.store.rights import Right as Right
+from planexec.store.rights import rights_of
 from planexec.store.rows import Run
 
 Role = Literal["analyst", "approver", "auditor", "admin"]
 ROLES: tuple[Role, ...] = get_args(Role)
-Right = Literal["read", "comment", "steer", "change", "review", "library", "own"]
-"""Over one run. `library` is to read all of the library that it took, not only what it found."""
 
-TAKING_PART = frozenset({"analyst", "approver"})
 NO_ROLE = "You have no role yet. Ask an admin to give you one on the People page."
 UNNAMED = (
     "The team's policy needs to know who wrote a plan, and a system name does not say. Add "
@@ -37,14 +37,6 @@ LACKING: dict[Right, str] = {
 }
 
 _ROLES = select(Member.roles).filter_by(name=bindparam("name"))
-_STANDING = (
-    select(Run.owner, Member.roles, RunShare.level)
-    .select_from(Run)
-    .join(Member, Member.name == bindparam("name"))
-    .outerjoin(RunShare, (RunShare.run == Run.id) & (RunShare.person == Member.name))
-    .where(Run.id == bindparam("run"))
-)
-"""A member's standing in a run: a row for each share that they have, or one without."""
 
 
 def roles(who: Person) -> frozenset[str]:
@@ -107,24 +99,9 @@ def rights_in(session: Session, who: Person, run_id: str) -> frozenset[Right]:
     if who.holds_home:
         lacking = {"review", "change"} if any(policy_in(session)) else {"review"}
         return frozenset(get_args(Right)) - lacking
-    if not (rows := session.execute(_STANDING, {"run": run_id, "name": who.name}).all()):
-        return frozenset()
-    held, owns = frozenset(rows[0].roles), rows[0].owner == who.name
-    levels = {row.level for row in rows if row.level}
-    changes = "analyst" in held and (owns or "edit" in levels)
-    assigned = "approver" in held and "review" in levels
-    takes_part = assigned or bool(held & TAKING_PART and (owns or levels - {"review"}))
-    found: dict[Right, bool] = {
-        "read": takes_part or "auditor" in held,
-        "comment": takes_part,
-        "steer": changes,
-        "change": changes,
-        # The command line takes a name on trust, so it is never a reviewer.
-        "review": assigned and who.via == "sign-in",
-        "library": changes or "auditor" in held,
-        "own": changes and owns,
-    }
-    return frozenset(right for right, granted in found.items() if granted)
+    held = rights_of(session, who.name, run_id)
+    # The command line takes a name on trust, so it is never a reviewer.
+    return held if who.via == "sign-in" else held - {"review"}
 
 
 @contextmanager

@@ -3,20 +3,18 @@
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import replace
-
-from sqlalchemy import select
 
 from planexec.engine import quick, records
 from planexec.engine.progress import current_revision
-from planexec.errors import Conflict, Refused
+from planexec.errors import Conflict
 from planexec.plan.gates import Answer
 from planexec.plan.model import Plan
 from planexec.runs import second_person
-from planexec.runs.access import Right, rights_in, writing
+from planexec.runs.access import Right, writing
 from planexec.runs.workspace import Person
 from planexec.store import Ledger
-from planexec.store.rows import Gate, Revision, Run
+from planexec.store.rights import expect_origin
+from planexec.store.rows import Gate, Revision
 
 
 @contextmanager
@@ -24,7 +22,8 @@ def acting(who: Person, run_id: str, need: Right = "change") -> Iterator[Ledger]
     """All of it is stored or none. Gates that it makes pointless close with it."""
     with writing(who, run_id, need) as ledger:
         yield ledger
-        _expect_origin(ledger, who)
+        if not who.holds_home:
+            expect_origin(ledger)
         records.withdraw_stale(ledger)
         records.wake(ledger)
     who.workspace.worker.wake(run_id)
@@ -61,17 +60,3 @@ def revise_own(ledger: Ledger, plan: Plan, reason: str, restoring: Revision | No
     approved = before and before.approved_by and (not restoring or restoring.approved_by)
     if approved and not second_person.plan_needs_second(ledger):
         records.approve(ledger)
-
-
-def _expect_origin(ledger: Ledger, who: Person) -> None:
-    """A follow-up reads its origin when it is planned, which can be long after a share ended."""
-    run = ledger.run
-    to_plan = run.follow_up and not (run.revision or run.reply or run.cancelled)
-    if who.holds_home or not to_plan or not run.parent:
-        return
-    hidden = "read" not in rights_in(ledger.session, replace(who, name=run.owner), run.parent)
-    if hidden and ledger.session.scalar(select(Run.id).filter_by(id=run.parent)):
-        raise Refused(
-            "The run that this follows up is no longer shared, so this one cannot be planned. "
-            "Ask its owner to share it again, or cancel this one."
-        )
