@@ -1,4 +1,4 @@
-"""Time the history, searches, filters and opening a run, with 100 runs stored and with 10,000.
+"""Time the history, searches, opening a run and deleting one, with 100 runs and with 10,000.
 
 Usage: python -m bench.history [--runs 10000] [--repeats 40] [--keep FOLDER]
 
@@ -21,7 +21,7 @@ from random import Random
 from sqlalchemy import insert, select
 
 from planexec import runs
-from planexec.runs import chronicle, finding
+from planexec.runs import chronicle, deleting, finding
 from planexec.runs.finding import Filter
 from planexec.store.rows import OfRun, Report, Row, Run
 from planexec.store.run_index import index_stored_runs
@@ -111,6 +111,22 @@ def jobs(who):
     return found | {"Opening a run": lambda: open_run(who, newest.id)}
 
 
+def deletion_ms(analyst, number):
+    """Of a run with a file of its own."""
+    (analyst.folder / "own.csv").write_text(f"n\n{number}\n")
+    analyst.execute(
+        [step("copy", "SELECT n + 1 AS n FROM own", ["own"])], inputs={"own": "own.csv"}
+    )
+    began = time.process_time()
+    assert deleting.delete(analyst.who, analyst.run).cleared
+    return 1000 * (time.process_time() - began)
+
+
+def print_row(name, times):
+    few, many = map(statistics.median, times)
+    print(f"| {name} | {few:.1f} ms | {many:.1f} ms | {many / few:.2f} |")
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--runs", type=int, default=10_000)
@@ -119,14 +135,15 @@ def main():
     options = parser.parse_args()
     with ExitStack() as stack:
         folder = options.keep or Path(stack.enter_context(tempfile.TemporaryDirectory()))
-        homes = []
+        analysts = []
         for count in (100, options.runs):
             analyst = stack.enter_context(
                 closing(Analyst(folder, environment(folder / str(count))))
             )
             if not finding.search(analyst.who, Filter(), 1):
                 fill(analyst, count)
-            homes.append(jobs(analyst.who))
+            analysts.append(analyst)
+        homes = [jobs(analyst.who) for analyst in analysts]
         print(f"| | 100 runs | {options.runs:,} runs | Ratio |\n|---|--:|--:|--:|")
         for name in homes[0]:
             assert homes[0][name]() == homes[1][name](), name
@@ -136,8 +153,9 @@ def main():
                     began = time.process_time()
                     home[name]()
                     taken.append(1000 * (time.process_time() - began))
-            few, many = map(statistics.median, times)
-            print(f"| {name} | {few:.1f} ms | {many:.1f} ms | {many / few:.2f} |")
+            print_row(name, times)
+        rounds = [[deletion_ms(analyst, n) for analyst in analysts] for n in range(5)]
+        print_row("Deleting a run", zip(*rounds, strict=True))
 
 
 if __name__ == "__main__":

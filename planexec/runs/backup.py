@@ -13,11 +13,11 @@ from planexec.runs.access import require
 from planexec.runs.paths import expect_at_machine
 from planexec.runs.workspace import Person
 from planexec.settings import Settings
-from planexec.store.database import BUSY_SECONDS
+from planexec.store.database import BUSY_SECONDS, CHECKPOINTS_FILE, DATABASE_FILE
 from planexec.store.erasing import FILES_LOCK
 
 # Runs go on from checkpoints that lag behind the record, but not from ones ahead of it.
-IN_ORDER = ("checkpoints.db", "planexec.db")
+IN_ORDER = (CHECKPOINTS_FILE, DATABASE_FILE)
 TOOL_SERVERS = "mcp.json"
 """It may hold keys anywhere."""
 SECRET = re.compile(r"(KEY|SECRET|PASSWORD|TOKEN)(_|$)")
@@ -101,7 +101,7 @@ def _copy_databases(home: Path, copy: Path) -> int:
         for name, connection in live.items():
             with closing(sqlite3.connect(copy / name)) as target:
                 connection.backup(target)
-        return int(live["planexec.db"].execute("SELECT count(*) FROM runs").fetchone()[0])
+        return int(live[DATABASE_FILE].execute("SELECT count(*) FROM runs").fetchone()[0])
 
 
 def _copy_folders(copy: Path, *folders: Path) -> None:

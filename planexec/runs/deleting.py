@@ -28,7 +28,7 @@ def delete(who: Person, run_id: str, reason: str = "") -> Deletion:
         _erase(who, run_id, reason)
     elif not who.holds_home and note.owner != who.name:
         return note
-    finish_deletions(who.store)
+    finish_deletions(who.store, in_a_hurry=True)
     note = deletion_of(who, run_id)
     assert note
     return note

@@ -3,10 +3,10 @@
 import time
 from typing import Any
 
-from sqlalchemy import ForeignKey, Index, Text
+from sqlalchemy import Connection, ForeignKey, Index, Text, event, insert
 from sqlalchemy.orm import Mapped, mapped_column
 
-from planexec.store.rows import Row, Run
+from planexec.store.rows import Row, Run, Source
 
 # Terms are looked up by range, which needs an order that ignores the server's language.
 IN_BYTE_ORDER = Text().with_variant(Text(collation="C"), "postgresql")
@@ -62,6 +62,22 @@ class Deletion(Row):
     leftovers: Mapped[list[Any]]
     """The hashes of files and tables that have yet to be removed."""
     cleared: Mapped[bool] = mapped_column(default=False, index=True)
+
+
+class SourceFile(Row):
+    """A file that a source was read from. `Source.files` says the same, but has no index."""
+
+    __tablename__ = "source_files"
+    source: Mapped[str] = mapped_column(
+        ForeignKey("sources.id", ondelete="CASCADE"), primary_key=True
+    )
+    file: Mapped[str] = mapped_column(primary_key=True, index=True)
+
+
+@event.listens_for(Source, "after_insert")
+def _list_files(_: object, connection: Connection, source: Source) -> None:
+    if hashes := {sha256 for _, sha256 in source.files}:
+        connection.execute(insert(SourceFile), [{"source": source.id, "file": h} for h in hashes])
 
 
 class Hold(Row):

@@ -1,6 +1,5 @@
 """Connections, transactions and migrations."""
 
-import glob
 import sqlite3
 import threading
 from collections.abc import Iterator
@@ -99,8 +98,8 @@ class Store:
             tables = {name for (name,) in connection.execute("SELECT name FROM sqlite_master")}
             with connection:
                 for table in tables & {"checkpoints", "writes"}:
-                    query = f"DELETE FROM {table} WHERE thread_id GLOB ?"
-                    connection.execute(query, (f"{glob.escape(run_id)}/*",))
+                    query = f"DELETE FROM {table} WHERE thread_id >= :first AND thread_id < :end"
+                    connection.execute(query, threads_of(run_id))
 
     def check_files(self) -> None:
         """Raise unless the artifacts can be reached."""
@@ -138,6 +137,11 @@ class Store:
         with _migrating, self._writer.begin() as connection:
             options.attributes["connection"] = connection
             command.upgrade(options, "head")
+
+
+def threads_of(run_id: str) -> dict[str, str]:
+    """In byte order, the range of the names that start with `RUN/`."""
+    return {"first": f"{run_id}/", "end": f"{run_id}0"}
 
 
 def _configure(connection: sqlite3.Connection, _: Any) -> None:

@@ -1,44 +1,51 @@
 """Erasing a run, and the files and tables that nothing else uses.
 
 A run's rows go in one transaction, which leaves a note of what else is to go. So a crash leaves
-either the whole run, or a note from which `finish_deletions` goes on.
+either the whole run, or a note from which `finish_deletions` goes on. Every question here is
+answered from an index, so a long history costs no more than a short one.
 """
 
-import re
 import sqlite3
 from collections.abc import Iterable
 from contextlib import closing
-from typing import Any
 
-from sqlalchemy import JSON, Column, Table, Text, cast, delete, select
+from sqlalchemy import Column, Table, bindparam, delete, exists, or_, select
 from sqlalchemy.orm import Session
 
-from planexec.store.audit_rows import Deletion, Ending, Hold, RunTerm, RunText
-from planexec.store.database import BUSY_SECONDS, Store
+from planexec.store.access_rows import RunFile
+from planexec.store.audit_rows import Deletion, SourceFile
+from planexec.store.database import BUSY_SECONDS, CHECKPOINTS_FILE, DATABASE_FILE, Store
 from planexec.store.holds import held
 from planexec.store.ledger import Ledger
+from planexec.store.library_rows import LibraryDocument
 from planexec.store.outages import storage_errors
-from planexec.store.recipe_rows import SavedRecipe
-from planexec.store.rows import AsJson, Event, Row, Run, Source
+from planexec.store.rows import Result, Row, Run, Source
 from planexec.store.run_index import unindex
 
-HASH = re.compile(r"[0-9a-f]{64}")
-NO_CLAIM = {
-    row.__tablename__ for row in (Deletion, Ending, Hold, RunTerm, RunText, SavedRecipe, Source)
-}
-"""A hash in one of these tables is no reason to keep what it names."""
-LAST_TIMES_FILES = re.compile(r'"files": ?\[(?:"[0-9a-f]{64}",? ?)+\]')
-"""Nor is this part of a plan, by which a recipe knows the files that it was saved with."""
 FILES_LOCK = "erasing"
 """While it is held, no file is erased by anyone else."""
-DATABASES = ("planexec.db", "checkpoints.db")
+QUICK_REBUILD_BYTES = 16_000_000
 REBUILD_BYTES = 256_000_000
 """A larger database would take too long to rebuild while runs wait to write."""
+
+_HASH = bindparam("hash", type_=Source.id.type)
+_IS_USED = select(
+    or_(
+        exists().where(RunFile.file == _HASH),
+        exists().where(SourceFile.file == _HASH, LibraryDocument.source == SourceFile.source),
+        exists().where(Result.content == _HASH),
+        exists().where(Source.content == _HASH),
+    )
+)
 
 
 def erase_run(ledger: Ledger, reason: str) -> Deletion:
     """Remove a run's rows from every table. Call `finish_deletions` after the commit."""
     session, run = ledger.session, ledger.run
+    leftovers = set(session.scalars(select(RunFile.file).filter_by(run=run.id)))
+    results = select(Result.content, Result.needs).filter_by(run=run.id)
+    for content, needs in session.execute(results):
+        leftovers |= {content, *needs.values()}
     note = Deletion(
         id=run.id,
         created_at=run.created_at,
@@ -47,7 +54,7 @@ def erase_run(ledger: Ledger, reason: str) -> Deletion:
         head=run.head,
         deleted_by=ledger.actor,
         reason=reason,
-        leftovers=sorted(_named(session, [run.id], shared=False)),
+        leftovers=sorted(leftovers),
     )
     unindex(session.connection(), run.id)
     session.expunge(run)
@@ -58,8 +65,11 @@ def erase_run(ledger: Ledger, reason: str) -> Deletion:
     return note
 
 
-def finish_deletions(store: Store) -> None:
-    """Remove what deleted runs have left. What an upload holds is left for a later call."""
+def finish_deletions(store: Store, in_a_hurry: bool = False) -> None:
+    """Remove what deleted runs have left. What an upload holds is left for a later call.
+
+    With `in_a_hurry`, so is rebuilding a database, unless it is small.
+    """
     with store.reading() as session:
         notes = session.scalars(select(Deletion).filter_by(cleared=False)).all()
     for note in notes:
@@ -68,90 +78,36 @@ def finish_deletions(store: Store) -> None:
         with store.writing() as session:
             stored = session.get_one(Deletion, note.id)
             stored.leftovers, stored.cleared = sorted(waiting), not waiting
-    if notes and not store.shared:
-        _scrub(store)
+    for name in () if store.shared else (DATABASE_FILE, CHECKPOINTS_FILE):
+        with storage_errors():
+            _scrub(store, name, bool(notes), QUICK_REBUILD_BYTES if in_a_hurry else REBUILD_BYTES)
 
 
 def erase_unused(store: Store, hashes: Iterable[str]) -> set[str]:
-    """Erase these sources, files and tables, but for those that a row or an upload still uses.
+    """Erase these files and tables, and the files of these sources, unless something uses them.
 
-    Returns what is to be tried again once the uploads have ended.
+    Every reading of a file, its other sheets too, goes with the file and stays with it. Returns
+    what is to be tried again once the uploads that hold it have ended.
     """
+    wanted = set(hashes)
     with storage_errors(), store.lock(FILES_LOCK):
-        # Reading every row takes a while, so writers wait only for what has changed meanwhile.
-        with store.reading() as session:
-            seen = set(session.execute(select(Run.id, Run.version)))
-            used = _named(session, None, shared=False)
-        unused = set(hashes) - used
-        while unused:
+        while True:
             with store.writing() as session:
-                now = set(session.execute(select(Run.id, Run.version)))
-                used |= _named(session, [run_id for run_id, _ in now - seen], shared=True)
-                unused, sources, waiting = _unused(session, unused, used)
-                if not sources:
-                    for name in unused - waiting:
-                        _remove(store, name)
+                # Holds first: a run ends the hold on an upload as it begins to use the file.
+                uploads = held(session)
+                wanted.update(
+                    session.scalars(select(SourceFile.file).where(SourceFile.source.in_(wanted)))
+                )
+                unused = {name for name in wanted if not session.scalar(_IS_USED, {"hash": name})}
+                going, waiting = _readings(session, unused, uploads)
+                if not going:
+                    _remove(store, unused - waiting)
                     return waiting
                 # Rows go first: a source without its table would be found and fail to load.
-                session.execute(delete(Source).where(Source.id.in_(sources)))
+                session.execute(delete(Source).where(Source.id.in_(going)))
+                wanted.update(going.values())
                 for note in session.scalars(select(Deletion).filter_by(cleared=False)):
-                    note.leftovers = sorted({*note.leftovers, *unused})
-    return set()
-
-
-def _unused(
-    session: Session, wanted: set[str], used: set[str]
-) -> tuple[set[str], list[str], set[str]]:
-    """What may go, the sources among it that can go now, and what must wait for an upload.
-
-    Every reading of a file, its other sheets too, goes with the file and stays with it.
-    """
-    sources = [
-        (source_id, {sha256 for _, sha256 in files}, content)
-        for source_id, files, content in session.execute(
-            select(Source.id, Source.files, Source.content)
-        )
-    ]
-    uploads = held(session)
-    wanted = wanted.union(*(files for name, files, _ in sources if name in wanted))
-    used = used.union(*(files for name, files, _ in sources if name in used))
-    unused = wanted - used
-    going, waiting = [], unused & uploads
-    for name, files, content in sources:
-        if name not in used and (files & unused or (name in unused and not files)):
-            unused |= {name, content}
-            if files & uploads:
-                waiting |= {name, content, *files}
-            else:
-                going.append(name)
-        else:
-            used |= {name, content}
-    return unused - used, going, waiting - used
-
-
-def _remove(store: Store, name: str) -> None:
-    store.artifacts.remove_file(name)
-    store.artifacts.remove_table(name)
-    for index in store.home.glob(f"indexes/{name}.*"):
-        index.unlink(missing_ok=True)
-
-
-def _named(session: Session, run_ids: list[str] | None, shared: bool) -> set[str]:
-    """Every hash in these runs' rows (None for all runs), and in rows of no run if `shared`."""
-    found: set[str] = set()
-    for table in Row.metadata.sorted_tables:
-        column = run_column(table)
-        if table.name in NO_CLAIM or (column is None and not shared):
-            continue
-        texts = [cast(c, Text) for c in table.c if isinstance(c.type, Text | JSON | AsJson)]
-        query: Any = select(*texts)
-        if table is Event.__table__:
-            query = select(cast(Event.data, Text)).where(Event.kind != "model_call")
-        if column is not None and run_ids is not None:
-            query = query.where(column.in_(run_ids))
-        for row in session.execute(query.execution_options(yield_per=500)):
-            found.update(HASH.findall(LAST_TIMES_FILES.sub("", " ".join(filter(None, row)))))
-    return found
+                    note.leftovers = sorted({*note.leftovers, *going.values()})
 
 
 def run_column(table: Table) -> Column[str] | None:
@@ -159,10 +115,44 @@ def run_column(table: Table) -> Column[str] | None:
     return next((column for column in table.c if column is key or column.references(key)), None)
 
 
-def _scrub(store: Store) -> None:
-    """Leave no copy of deleted rows in SQLite's free space or its log."""
-    for path in filter(lambda path: path.exists(), (store.home / name for name in DATABASES)):
-        with storage_errors(), closing(sqlite3.connect(path, BUSY_SECONDS)) as connection:
-            if path.stat().st_size <= REBUILD_BYTES:
-                connection.execute("VACUUM")
-            connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+def _readings(
+    session: Session, unused: set[str], uploads: set[str]
+) -> tuple[dict[str, str], set[str]]:
+    """The sources read from `unused` that can go, with their tables, and what must wait."""
+    going, waiting = {}, unused & uploads
+    read = Source.id.in_(select(SourceFile.source).where(SourceFile.file.in_(unused)))
+    for name, files, content in session.execute(
+        select(Source.id, Source.files, Source.content).where(read)
+    ):
+        if (hashes := {sha256 for _, sha256 in files}) & uploads:
+            waiting |= hashes & unused
+        else:
+            going[name] = content
+    return going, waiting
+
+
+def _remove(store: Store, hashes: set[str]) -> None:
+    for name in hashes:
+        store.artifacts.remove_file(name)
+        store.artifacts.remove_table(name)
+    for index in store.home.glob("indexes/*") if hashes else ():
+        if index.name.partition(".")[0] in hashes:
+            index.unlink(missing_ok=True)
+
+
+def _scrub(store: Store, name: str, deleted: bool, most_bytes: int) -> None:
+    """Leave no copy of deleted rows in a database's log, nor, once rebuilt, in its free space."""
+    path, due = store.home / name, store.home / f"{name}-rebuild"
+    if not path.exists():
+        return
+    # It keeps the mark of one deletion from being cleared by a rebuild that began before it.
+    with store.lock("rebuilding"):
+        if deleted:
+            due.touch()
+        rebuild = due.exists() and path.stat().st_size <= most_bytes
+        if rebuild or deleted:
+            with closing(sqlite3.connect(path, BUSY_SECONDS)) as connection:
+                if rebuild:
+                    connection.execute("VACUUM")
+                    due.unlink()
+                connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")

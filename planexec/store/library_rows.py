@@ -14,6 +14,6 @@ class LibraryDocument(Row):
     owner: Mapped[str] = mapped_column(primary_key=True)
     name: Mapped[str] = mapped_column(primary_key=True)
     at: Mapped[float] = mapped_column(default=time.time)
-    source: Mapped[str] = mapped_column(ForeignKey("sources.id"))
+    source: Mapped[str] = mapped_column(ForeignKey("sources.id"), index=True)
     category: Mapped[str]
     effective: Mapped[date | None]

@@ -30,6 +30,7 @@ CONNECTING = {
     "keepalives_interval": "5",
     "tcp_user_timeout": "30000",
 }
+CHECKPOINT_TABLES = ("checkpoints", "checkpoint_blobs", "checkpoint_writes")
 # Procrastinate's and LangGraph's tables, like these, have no counterpart on a laptop.
 SERVER_TABLES = """
 CREATE TABLE serving_workers (
@@ -84,9 +85,9 @@ class ServerStore(database.Store):
         with self.connection() as connection:
             run = {"run": run_id}
             connection.execute(text("DELETE FROM procrastinate_jobs WHERE lock = :run"), run)
-            for table in ("checkpoints", "checkpoint_blobs", "checkpoint_writes"):
-                query = f"DELETE FROM {table} WHERE starts_with(thread_id, :run || '/')"
-                connection.execute(text(query), run)
+            for table in CHECKPOINT_TABLES:
+                query = f"DELETE FROM {table} WHERE thread_id ~>=~ :first AND thread_id ~<~ :end"
+                connection.execute(text(query), database.threads_of(run_id))
 
     def check_files(self) -> None:
         self.saved.check()
@@ -192,6 +193,9 @@ def _add_server_tables(connection: psycopg.Connection[Any]) -> None:
     from procrastinate.schema import SchemaManager
 
     PostgresSaver(connection).setup()
+    for table in CHECKPOINT_TABLES:
+        by_run = f"{table}_by_run ON {table} (thread_id text_pattern_ops)"
+        connection.execute(f"CREATE INDEX IF NOT EXISTS {by_run}")
     if not connection.execute("SELECT WHERE to_regclass('saved_settings') IS NOT NULL").rowcount:
         with connection.transaction():
             connection.execute(SchemaManager.get_schema() + SERVER_TABLES)

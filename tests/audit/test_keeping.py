@@ -1,8 +1,9 @@
+import sqlite3
 import threading
 from contextlib import closing
 
 import pytest
-from sqlalchemy import select
+from sqlalchemy import event, select
 
 from planexec import runs
 from planexec.errors import Refused, StorageError
@@ -10,6 +11,7 @@ from planexec.plan.file import parse_plan
 from planexec.runs import deleting, finding, forking, library, recipes
 from planexec.runs.backup import back_up
 from planexec.runs.verifying import verify
+from planexec.store import erasing
 from planexec.store.artifacts import Artifacts
 from planexec.store.erasing import finish_deletions
 from planexec.store.holds import release_holds
@@ -108,6 +110,40 @@ def test_a_deletion_that_is_cut_short_harms_nothing_and_is_finished_later(analys
     assert verify(who, again).ok
     deleting.delete(who, again)
     assert stored(who) == set()
+
+
+def test_deleting_reads_no_table_that_grows_with_the_history(analyst):
+    who, run_id, asked = analyst.who, secret_run(analyst), []
+    if who.store.shared:
+        return
+    with who.store.reading() as session:
+        engine = session.get_bind()
+
+    @event.listens_for(engine, "before_cursor_execute")
+    def note(connection, cursor, query, values, context, many):
+        asked.append((query, values[0] if many else values))
+
+    deleting.delete(who, run_id)
+    with closing(sqlite3.connect(who.store.home / "planexec.db")) as database:
+        plans = [database.execute(f"EXPLAIN QUERY PLAN {q}", v).fetchall() for q, v in asked]
+    scanned = {row[-1].split()[1] for plan in plans for row in plan if row[-1].startswith("SCAN")}
+    assert len(asked) > 20 and scanned <= {"holds", "CONSTANT"}
+
+
+def test_a_large_database_is_rebuilt_after_a_deletion_has_returned(analyst, monkeypatch):
+    who, run_id = analyst.who, secret_run(analyst)
+    if who.store.shared:
+        return
+
+    def free_pages():
+        with closing(sqlite3.connect(who.store.home / "planexec.db")) as database:
+            return database.execute("PRAGMA freelist_count").fetchone()[0]
+
+    monkeypatch.setattr(erasing, "QUICK_REBUILD_BYTES", 0)
+    analyst.edit(analyst.plan.replace(goal="Long enough to fill pages. " * 500))
+    assert deleting.delete(who, run_id).cleared and free_pages()
+    finish_deletions(who.store)
+    assert not free_pages() and not list(who.store.home.glob("*-rebuild"))
 
 
 def test_a_running_run_is_stopped_before_it_is_deleted(analyst):
