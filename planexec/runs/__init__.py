@@ -6,13 +6,13 @@ from planexec.runs.files import (
     StoredFile,
     add_file,
     add_path,
-    load_plan,
     one_table,
     reread,
     source_of,
     table_rows,
     tables_in,
 )
+from planexec.runs.plan_files import load_plan
 from planexec.runs.previews import Preview, preview
 from planexec.runs.privacy import as_the_model_sees, disclosure, has_model, strict_by_default
 from planexec.runs.reports import Limit, ReportView, moved_figures, report

@@ -13,9 +13,9 @@ from planexec.plan.file import MAX_PLAN_BYTES
 from planexec.plan.model import Plan
 from planexec.runs.access import expect, reading
 from planexec.runs.acting import acting, expect_revision, revise_own
-from planexec.runs.files import with_documents
 from planexec.runs.holdings import bring_in
 from planexec.runs.paths import open_file
+from planexec.runs.plan_files import with_documents
 from planexec.runs.privacy import has_model
 from planexec.runs.starting import NO_MODEL, needs_model, typed
 from planexec.runs.workspace import Person

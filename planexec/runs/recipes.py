@@ -16,6 +16,7 @@ from planexec.runs import files
 from planexec.runs.access import require, visible
 from planexec.runs.items import end_shares
 from planexec.runs.paths import find_paths, open_file
+from planexec.runs.plan_files import with_documents
 from planexec.runs.recipe_inputs import NewFiles, WhichSheet, is_same, read_for
 from planexec.runs.starting import typed
 from planexec.runs.views import view
@@ -131,4 +132,4 @@ def with_files(who: Person, plan: Plan, given: Mapping[str, NewFiles]) -> Plan:
         except WhichSheet as which:
             which.input = name
             raise
-    return files.with_documents(who, plan.replace(inputs=inputs))
+    return with_documents(who, plan.replace(inputs=inputs))
