@@ -219,7 +219,7 @@ def _seals(record: Record, told: Replay) -> Iterator[str]:
 def _shows_its_text(document: Document) -> bool:
     """Without a seal, only the report's text is hashed, so what is drawn is held against that."""
     blocks = [block for block in walk(document.blocks) if block.kind != "chart"]
-    lines = [spans for b in blocks for spans in (b.spans, *(c for row in b.cells for c in row))]
+    lines = [spans for b in blocks for spans in b.passages]
     shown = " ".join(span.text for spans in lines for span in spans if span.figure)
     return set(re.findall(r"\d+", shown)) <= set(re.findall(r"\d+", document.text))
 

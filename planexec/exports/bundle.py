@@ -9,11 +9,11 @@ from typing import IO
 from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile
 
 from planexec.exports import composing, webpage
-from planexec.exports.composing import heading, moment, paragraph, table
+from planexec.exports.blocks import code, heading, paragraph, table
 from planexec.exports.handout import Handout
 from planexec.exports.unpacking import FORMAT, MANIFEST, RECORD, inflates, table_name
 from planexec.exports.verifying import HASH
-from planexec.plan.document import Block
+from planexec.plan.document import Block, bullets
 from planexec.store.rows import Event
 
 RAW_DATA = (
@@ -59,7 +59,8 @@ def _data(handout: Handout) -> Iterator[tuple[str, tuple[Path, str]]]:
             yield f"files/{sha256}{ending}", (artifacts.file(sha256), name)
     for content, name in record.contents.items():
         if HASH.fullmatch(content) and artifacts.table(content).is_file():
-            yield table_name(content), (artifacts.table(content), handout.say.finished(name))
+            what = handout.say.told(name, parts=True)
+            yield table_name(content), (artifacts.table(content), what)
 
 
 def _index(
@@ -79,8 +80,8 @@ def _index(
     listed = [(say("The report"), "report.html")] * bool(handout.document)
     listed.append((say("Every event, plan revision, question, attempt and check"), RECORD))
     listed += [(what, name) for name, (_, what) in data.items()]
-    yield composing.bullets(paragraph(what, say(": "), composing.code(n)) for what, n in listed)
+    yield bullets(paragraph(what, say(": "), code(name)) for what, name in listed)
     yield heading(say("Events"))
     events = zip(handout.record.all(Event), sentences, strict=True)
-    rows = ((str(e.number), moment(e.at), e.actor, sentence) for e, sentence in events)
+    rows = ((str(e.number), composing.moment(e.at), e.actor, say.told(text)) for e, text in events)
     yield table(("#", say("When"), say("Who"), say("What")), rows, numeric=(0,))

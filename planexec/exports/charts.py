@@ -2,8 +2,10 @@
 
 from typing import Any
 
-from planexec.exports.composing import printable
-from planexec.plan.chart import parse_chart, vega_lite
+from planexec.exports.blocks import printable
+from planexec.exports.words import Words
+from planexec.plan.chart import BLANK, parse_chart
+from planexec.plan.drawing import vega_lite
 
 WIDTH = 560
 SCALE = 2
@@ -14,11 +16,13 @@ COLOURS = (
 )
 
 
-def picture(code: str, rows: list[dict[str, Any]]) -> bytes:
+def picture(code: str, rows: list[dict[str, Any]], say: Words) -> bytes:
     """A PNG, which holds no markup and needs no font where it is opened."""
     import vl_convert
 
     chart = vega_lite(parse_chart(code), rows)
+    for point in chart["data"]["values"]:
+        point |= {name: say("(blank)") for name, value in point.items() if value == BLANK}
     chart.pop("params", None)
     chart["encoding"].pop("opacity", None)
     chart["config"] |= {

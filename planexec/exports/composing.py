@@ -1,22 +1,20 @@
 """A report with everything that must travel with it, as blocks that each format then draws."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from datetime import datetime
 
-from planexec.exports.handout import Caveat, Handout
-from planexec.plan.document import Block, Document, Span, walk
-from planexec.report.appendix import claim_blocks
+from planexec.exports.blocks import MARK, WARNING, code, heading, paragraph, printable, table
+from planexec.exports.handout import Handout
+from planexec.plan.document import Block, Document, Span, bullets, walk
+from planexec.report.appendix import claim_blocks, describe
+from planexec.report.limits import Limit
 from planexec.report.markdown import UNVERIFIED
+from planexec.report.quotations import quote_blocks
+from planexec.report.values import MISSING
 from planexec.store import SYSTEM
 from planexec.store.rows import Event, Verdict
 
-MARK = "unverified"
-"""The `figure` of a span that marks the one before it."""
-WARNING = "warning"
-"""The `title` of a quote that must stand out."""
-SHORT_ROWS = 14
-"""A table with fewer is kept on one page."""
 KINDS = {
     "sql": "Query",
     "python": "Python",
@@ -27,16 +25,6 @@ KINDS = {
     "tool": "Tool",
 }
 REPORT_DATA = "The values, tables, chart data and quotations that the report shows. No input files."
-# XML cannot hold these, and a terminal would obey them.
-UNPRINTABLE = {code: 0x2400 + code for code in range(32) if chr(code) not in "\t\n"} | {
-    0x0D: None,
-    0xFFFE: 0xFFFD,
-    0xFFFF: 0xFFFD,
-}
-
-
-def printable(text: str) -> str:
-    return text.translate(UNPRINTABLE)
 
 
 def byline(handout: Handout) -> str:
@@ -77,26 +65,21 @@ def report(handout: Handout) -> list[Block]:
         if MARK not in chart.figure_ids():
             chart.cells, chart.note = [], ""
     blocks += _evidence(handout, document)
-    if lesser := [_limit(handout, limit) for limit in handout.limits if not limit.serious]:
-        blocks += [heading(say("Limits")), bullets(lesser)]
+    if lesser := [limit for limit in handout.limits if not (limit.serious or limit.leading)]:
+        blocks += [heading(say.told("Limits")), bullets(_limit(handout, x) for x in lesser)]
     return blocks
 
 
 def warnings(handout: Handout) -> list[Block]:
-    found = [_limit(handout, limit) for limit in _warnings(handout)]
+    found = [_fact(handout, *warning) for warning in _warnings(handout)]
+    found += [_limit(handout, limit) for limit in handout.limits if limit.serious or limit.leading]
     return [Block(kind="quote", title=WARNING, children=found)] if found else []
 
 
 def workings(handout: Handout) -> Iterator[Block]:
     say, document = handout.say, handout.document or Document()
     placed = {name for b in walk(document.blocks) if b.step and b.cells for name in b.figure_ids()}
-    figures = dict.fromkeys(
-        (figure.text, say("unverified") + " · " + say.finished(figure.note))
-        if figure.source == "unverified"
-        else (figure.text, say.finished(figure.label))
-        for figure in document.figures
-        if figure.id not in placed
-    )
+    figures = dict.fromkeys((f.text, say.source(f)) for f in document.figures if f.id not in placed)
     yield Block(kind="rule")
     if figures:
         yield heading(say("Where the figures come from"))
@@ -113,77 +96,48 @@ def workings(handout: Handout) -> Iterator[Block]:
 def provenance(handout: Handout, raw_data: str) -> list[Block]:
     say, run = handout.say, handout.run
     starter = next((event.actor for event in handout.record.all(Event)), run.owner)
-    facts = [
-        fact(handout, "Run", run.id),
-        fact(handout, "Started by", f"{starter}, {moment(run.created_at)}"),
-        fact(handout, "Approval", approval(handout)),
+    facts: list[tuple[str, str | Span]] = [
+        (say("Run"), run.id),
+        (say("Started by"), f"{starter}{say(', ')}{moment(run.created_at)}"),
+        (say("Approval"), approval(handout)),
     ]
     if handout.by_model:
-        facts.append(fact(handout, "Wording", say("The report's words are a model's.")))
+        facts.append((say("Wording"), say("The report's words are a model's.")))
     for name, sha256 in dict.fromkeys(tuple(f) for s in handout.sources.values() for f in s.files):
-        facts.append(fact(handout, "Input file", f"{name} (SHA-256 {sha256[:16]})"))
-    facts.append(fact(handout, "Raw data in this export", say(raw_data)))
-    facts.append(fact(handout, "Head of the record", code(run.head)))
-    command = code(f"planexec verify {run.id} --head {run.head[:16]}")
-    facts.append(fact(handout, "To check the record", command))
-    return [heading(say("Record")), bullets(facts)]
+        facts.append((say("Input file"), f"{name} (SHA-256 {sha256[:16]})"))
+    facts += [
+        (say("Raw data in this export"), say(raw_data)),
+        (say("Head of the record"), code(run.head)),
+        (say("To check the record"), code(f"planexec verify {run.id} --head {run.head[:16]}")),
+    ]
+    return [heading(say("Record")), bullets(_fact(handout, *fact) for fact in facts)]
 
 
-def heading(text: str, level: int = 2) -> Block:
-    return Block(kind="heading", level=level, spans=[Span(text=" ".join(printable(text).split()))])
-
-
-def paragraph(*parts: str | Span) -> Block:
-    spans = [Span(text=printable(part)) if isinstance(part, str) else part for part in parts]
-    return Block(kind="paragraph", spans=spans)
-
-
-def code(text: str) -> Span:
-    return Span(text=text, styles=("code",))
-
-
-def bullets(paragraphs: Iterable[Block]) -> Block:
-    return Block(kind="list", children=[Block(kind="item", children=[p]) for p in paragraphs])
-
-
-def fact(handout: Handout, label: str, value: str | Span) -> Block:
-    say = handout.say
+def _fact(handout: Handout, label: str, value: str | Span) -> Block:
     if isinstance(value, str):
         value = " ".join(value.split())
-    return paragraph(
-        Span(text=printable(say.finished(label)), styles=("strong",)), say(": "), value
-    )
-
-
-def table(
-    header: Sequence[str], rows: Iterable[Sequence[str]], numeric: Sequence[int] = ()
-) -> Block:
-    cells = [
-        [[Span(text=" ".join(printable(cell).split()))] for cell in row] for row in (header, *rows)
-    ]
-    return Block(kind="table", cells=cells, numeric=[n in numeric for n in range(len(header))])
+    return paragraph(Span(text=printable(label), styles=("strong",)), handout.say(": "), value)
 
 
 def _unverified(document: Document) -> set[str]:
     return {figure.id for figure in document.figures if figure.source == "unverified"}
 
 
-def _warnings(handout: Handout) -> Iterator[Caveat]:
+def _warnings(handout: Handout) -> Iterator[tuple[str, str]]:
     say, document = handout.say, handout.document
     if handout.problem:
-        yield Caveat("The record does not verify", handout.problem, True)
+        yield say("The record does not verify"), say.told(handout.problem)
     if not document:
         missing = [f"“{step.label}”" for step in handout.steps if step.id not in handout.results]
-        text = say("There is no result yet for {}.", ", ".join(missing)) if missing else ""
-        yield Caveat("Unfinished", f"{say('This run has no up-to-date report.')} {text}", True)
+        text = say("There is no result yet for {}.", say(", ").join(missing)) if missing else ""
+        yield say("Unfinished"), f"{say('This run has no up-to-date report.')} {text}"
     elif document.unverified:
         text = say("The figures marked as unverified could not be traced to a result.")
-        yield Caveat("Unverified", text, True)
-    yield from (limit for limit in handout.limits if limit.serious)
+        yield say("Unverified"), text
 
 
-def _limit(handout: Handout, limit: Caveat) -> Block:
-    return fact(handout, limit.heading, handout.say.finished(limit.text))
+def _limit(handout: Handout, limit: Limit) -> Block:
+    return _fact(handout, *limit.worded(handout.say.language))
 
 
 def _marked(handout: Handout, block: Block, unverified: set[str]) -> Block:
@@ -191,7 +145,8 @@ def _marked(handout: Handout, block: Block, unverified: set[str]) -> Block:
 
     def marked(spans: Sequence[Span]) -> Iterator[Span]:
         for span in spans:
-            text = printable(say.finished(span.text) if span.broken else span.text)
+            text = say.told(span.text) if span.broken else span.text
+            text = say("(blank)") if span.figure and text == MISSING else printable(text)
             yield span.model_copy(update={"text": text})
             if span.figure in unverified:
                 yield Span(text=f" [{say('unverified')}]", styles=span.styles, figure=MARK)
@@ -203,7 +158,7 @@ def _marked(handout: Handout, block: Block, unverified: set[str]) -> Block:
             "children": [_marked(handout, child, unverified) for child in block.children],
             "level": block.level and max(block.level, 2),
             "title": printable(block.title) if block.kind == "chart" else "",
-            "note": printable(say.finished(block.note)),
+            "note": printable(say.told(block.note)),
         }
     )
 
@@ -218,23 +173,16 @@ def _take_charts(block: Block) -> list[Block]:
 
 def _evidence(handout: Handout, document: Document) -> Iterator[Block]:
     say = handout.say
-    for block in claim_blocks(document):
+    for block in claim_blocks(document.model_copy(update={"language": say.language})):
         for span in (span for inner in walk([block]) for span in inner.spans):
             span.text = printable(span.text).replace(UNVERIFIED, f" [{say('unverified')}]")
         yield block
     if document.citations:
         yield heading(say("Sources"))
     for cited in document.citations:
-        where = (
-            cited.title if cited.title != cited.source else "",
-            cited.source,
-            cited.page and say("page {}", cited.page),
-            cited.published and say("dated {}", cited.published[:10]),
-            cited.retrieved and say("retrieved {}", cited.retrieved[:10]),
-        )
         number = Span(text=f"[{cited.number}]", styles=("strong",), citation=-cited.number)
-        yield paragraph(number, " " + " ".join(" · ".join(part for part in where if part).split()))
-        yield Block(kind="quote", children=[paragraph(" ".join(cited.quote.split()))])
+        yield paragraph(number, f" {describe(cited, say.language)}")
+        yield Block(kind="quote", children=list(quote_blocks(printable(cited.quote))))
 
 
 def _steps(handout: Handout) -> Iterator[tuple[str, ...]]:

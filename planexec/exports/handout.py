@@ -3,22 +3,17 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
 
 from planexec.exports.record import Record
 from planexec.exports.words import Words
 from planexec.plan.document import Document, walk
 from planexec.plan.model import Plan, Step
+from planexec.report.limits import Limit
 from planexec.report.phrases import language_of
 from planexec.store.artifacts import Artifacts
 from planexec.store.rows import Result, Revision, Run, Source
 
-
-class Caveat(NamedTuple):
-    heading: str
-    text: str
-    serious: bool
-    """It goes above the report."""
+Caveat = Limit
 
 
 @dataclass(frozen=True)
@@ -32,7 +27,7 @@ class Handout:
     document: Document | None
     """None unless the report is of the plan and the results as they are now."""
     by_model: bool
-    limits: Sequence[Caveat]
+    limits: Sequence[Limit]
     problem: str
     """What is wrong with the record, if it does not verify."""
 
@@ -61,4 +56,4 @@ class Handout:
         # Quoted sources may be in another language than the one that was asked in.
         if document.language != "en" or document.citations:
             return Words(document.language)
-        return Words(language_of(" ".join((run.goal or run.task, *prose))))
+        return Words(language_of(" ".join((run.task or run.goal, *prose))))

@@ -6,8 +6,10 @@ from collections.abc import Iterable
 from typing import IO
 
 from planexec.exports import charts
-from planexec.exports.composing import byline, heading, paragraph, whole_report
+from planexec.exports.blocks import heading, paragraph
+from planexec.exports.composing import byline, whole_report
 from planexec.exports.handout import Handout
+from planexec.exports.words import Words
 from planexec.plan.document import Block
 from planexec.report.markdown import to_markdown
 
@@ -15,7 +17,7 @@ CODE_OR_DOLLAR = re.compile(r"\\.|(`++).*?(?<!`)\1(?!`)|\$", re.DOTALL)
 
 
 def write(handout: Handout, out: IO[bytes]) -> None:
-    text, pictures = as_markdown([*opening(handout), *whole_report(handout)], "[{}]")
+    text, pictures = as_markdown([*opening(handout), *whole_report(handout)], "[{}]", handout.say)
     # At the end, so that the file reads well as plain text too.
     targets = (f"\n[{name}]: data:image/png;base64,{png}\n" for name, png in pictures.items())
     out.write("".join((text, "\n", *targets)).encode())
@@ -25,13 +27,13 @@ def opening(handout: Handout) -> list[Block]:
     return [heading(handout.title, 1), paragraph(byline(handout))]
 
 
-def as_markdown(blocks: Iterable[Block], target: str) -> tuple[str, dict[str, str]]:
+def as_markdown(blocks: Iterable[Block], target: str, say: Words) -> tuple[str, dict[str, str]]:
     """The text, and each chart's picture in base 64 under the name that `target` points to."""
     parts = []
     pictures: dict[str, str] = {}
     for block in blocks:
         if block.kind == "chart":
-            png = charts.picture(block.spec, block.data)
+            png = charts.picture(block.spec, block.data, say)
             # Named by its content, so that no text in the report can happen to refer to it.
             name = f"chart-{len(pictures) + 1}-{len(png):x}.png"
             pictures[name] = b64encode(png).decode()

@@ -13,9 +13,10 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from planexec.exports import composing
-from planexec.exports.composing import heading, paragraph
+from planexec.exports.blocks import heading, paragraph
 from planexec.exports.handout import Handout
 from planexec.exports.markdown import as_markdown, opening
+from planexec.exports.words import Words
 from planexec.plan.document import Block
 from planexec.plan.model import Step, with_dates
 from planexec.report.values import exact
@@ -52,25 +53,25 @@ def notebook(handout: Handout, folder: str) -> bytes:
         "own rights and no sandbox, so read them first."
     )
     cells = [
-        _text(*opening(handout), *composing.report(handout)),
-        _text(heading(say("How it was worked out")), paragraph(say(how, folder))),
+        _text(say, *opening(handout), *composing.report(handout)),
+        _text(say, heading(say("How it was worked out")), paragraph(say(how, folder))),
         _code(_set_up(handout, folder)),
     ]
     for name, file in _stored(handout).items():
         if source := handout.sources.get(name):
             told = say("The table as it was read from {}.", source.profile.file)
-            cells += [_text(heading(name, 3), paragraph(told)), _code(_load(name, file))]
+            cells += [_text(say, heading(name, 3), paragraph(told)), _code(_load(name, file))]
     for step in handout.plan.order:
         cells += _step(handout, step)
     header = [say(name) for name in ("Source", "In the report", "Worked out here", "Same")]
     cells += [
-        _text(heading(say("The report's figures, worked out again"))),
+        _text(say, heading(say("The report's figures, worked out again"))),
         _code(
             f"figures = steps.figures('figures.parquet', {header!r})\n"
             f"print({say('{} of {} figures are the same.', '{}', '{}')!r}"
             f".format(figures[{header[-1]!r}].sum(), len(figures)))\nfigures"
         ),
-        _text(*composing.provenance(handout, RAW_DATA)),
+        _text(say, *composing.provenance(handout, RAW_DATA)),
     ]
     kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
     whole = {
@@ -116,12 +117,12 @@ def _step(handout: Handout, step: Step) -> Iterator[Cell]:
     say, result = handout.say, handout.results.get(step.id)
     told = [heading(step.label, 3), paragraph(" ".join(step.instruction.split()))]
     if not result:
-        yield _text(*told, paragraph(say("This step has no result, so it is not run.")))
+        yield _text(say, *told, paragraph(say("This step has no result, so it is not run.")))
     elif step.kind not in COMPUTED:
         note = say("Loaded as it was stored. Nothing is called again.")
         if step.kind == "think":
             note += " " + say("Written by a model. Its figures are unverified.")
-        yield _text(*told, paragraph(note))
+        yield _text(say, *told, paragraph(note))
         yield _code(_load(step.id, f"stored/{step.id}.parquet"))
     else:
         arguments = [repr(step.id), f"needs={list(step.needs)!r}"]
@@ -129,7 +130,7 @@ def _step(handout: Handout, step: Step) -> Iterator[Cell]:
         if step.kind == "python":
             arguments += [f"parameters={named!r}"] * bool(named)
             arguments += [f"answers={step.answers!r}"] * bool(step.answers)
-        yield _text(*told)
+        yield _text(say, *told)
         yield _code(f"steps.{step.kind}({', '.join(arguments)}, code={_literal(result.code)})")
 
 
@@ -157,7 +158,8 @@ def _figures(handout: Handout) -> bytes:
             place = {"row": figure.row, "value": figure.value}
         else:
             continue
-        said = figure.model_dump(include={"label", "text", "step", "column"})
+        said = figure.model_dump(include={"text", "step", "column"})
+        said["label"] = handout.say.source(figure)
         rows[figure.step, figure.row, figure.column, figure.text] = said | place
     pq.write_table(pa.Table.from_pylist(list(rows.values())), out := BytesIO())
     return out.getvalue()
@@ -176,8 +178,8 @@ def _rules() -> Iterator[tuple[str, bytes]]:
         yield f"{PACKAGE}/{name}.py", moved.encode()
 
 
-def _text(*blocks: Block) -> Cell:
-    text, pictures = as_markdown(blocks, "(attachment:{})")
+def _text(say: Words, *blocks: Block) -> Cell:
+    text, pictures = as_markdown(blocks, "(attachment:{})", say)
     attached = {name: {"image/png": png} for name, png in pictures.items()}
     return {"cell_type": "markdown", "source": text} | (
         {"attachments": attached} if attached else {}

@@ -19,7 +19,8 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from planexec.plan.chart import parse_chart, vega_lite
+from planexec.plan.chart import parse_chart
+from planexec.plan.drawing import vega_lite
 from planexec.report.values import exact
 from planexec.sandbox.inside.result import to_table
 from planexec.sandbox.plain import plain_table

@@ -5,11 +5,11 @@ import re
 from datetime import date, datetime
 from itertools import count
 from typing import Any, ClassVar
-from unicodedata import east_asian_width
 
 import pyarrow.parquet as pq
 from xlsxwriter.utility import xl_rowcol_to_cell
 
+from planexec.exports.blocks import letters
 from planexec.exports.words import Words
 from planexec.report.values import is_code
 
@@ -20,10 +20,6 @@ FIRST_DAY = 693_655
 """1 March 1900. Excel has no earlier dates, bar two months that it counts wrongly."""
 NAME_LETTERS = 31
 SAMPLE_ROWS = 200
-
-
-def letters(text: str) -> int:
-    return sum(1 + (east_asian_width(letter) in "WF") for letter in text)
 
 
 class Book:

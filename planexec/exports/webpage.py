@@ -7,8 +7,11 @@ from importlib.resources import files
 from typing import IO
 
 from planexec.exports import charts
-from planexec.exports.composing import MARK, SHORT_ROWS, WARNING, byline, printable, whole_report
+from planexec.exports.blocks import MARK, SHORT_ROWS, WARNING, printable
+from planexec.exports.composing import byline, whole_report
 from planexec.exports.handout import Handout
+from planexec.exports.words import Words
+from planexec.language import preferred
 from planexec.plan.document import Block, Span
 
 POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
@@ -21,24 +24,24 @@ def write(handout: Handout, out: IO[bytes]) -> None:
 
 
 def page(handout: Handout, blocks: Iterable[Block]) -> str:
-    title = escape(printable(handout.title))
+    title, language = escape(printable(handout.title)), preferred(handout.say.language)
     style = (files(__package__) / "webpage.css").read_text("utf-8")
     return (
-        f'<!doctype html>\n<html lang="{handout.say.language}">\n<head>\n<meta charset="utf-8">\n'
+        f'<!doctype html>\n<html lang="{language}">\n<head>\n<meta charset="utf-8">\n'
         f'<meta http-equiv="Content-Security-Policy" content="{POLICY}">\n'
         '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
         f"<title>{title}</title>\n<style>\n{style}</style>\n</head>\n<body>\n"
         f"<header><h1>{title}</h1><p>{escape(printable(byline(handout)))}</p></header>\n"
-        f"<main>\n{_blocks(blocks)}\n</main>\n</body>\n</html>\n"
+        f"<main>\n{_blocks(blocks, handout.say)}\n</main>\n</body>\n</html>\n"
     )
 
 
-def _blocks(blocks: Iterable[Block]) -> str:
-    return "\n".join(map(_block, blocks))
+def _blocks(blocks: Iterable[Block], say: Words) -> str:
+    return "\n".join(_block(block, say) for block in blocks)
 
 
-def _block(block: Block) -> str:
-    inner = _spans(block.spans) + _blocks(block.children)
+def _block(block: Block, say: Words) -> str:
+    inner = _spans(block.spans) + _blocks(block.children, say)
     match block.kind:
         case "heading":
             return f"<h{block.level:d}>{inner}</h{block.level:d}>"
@@ -55,7 +58,7 @@ def _block(block: Block) -> str:
         case "table":
             return _table(block)
         case "chart":
-            png = b64encode(charts.picture(block.spec, block.data)).decode()
+            png = b64encode(charts.picture(block.spec, block.data, say)).decode()
             image = f'<img alt="{escape(block.title)}" src="data:image/png;base64,{png}">'
             return image + (_table(block) if block.cells else "")
         case kind:

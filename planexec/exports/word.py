@@ -4,7 +4,6 @@ from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime
 from io import BytesIO
 from typing import IO, Any
-from unicodedata import east_asian_width
 
 import docx
 from docx.enum.text import WD_ALIGN_PARAGRAPH, WD_COLOR_INDEX
@@ -13,7 +12,8 @@ from docx.oxml.ns import qn
 from docx.shared import Mm, Pt, RGBColor
 
 from planexec.exports import charts
-from planexec.exports.composing import MARK, SHORT_ROWS, WARNING, byline, printable, whole_report
+from planexec.exports.blocks import MARK, SHORT_ROWS, WARNING, letters, printable
+from planexec.exports.composing import byline, whole_report
 from planexec.exports.handout import Handout
 from planexec.plan.document import Block, Span
 
@@ -32,7 +32,10 @@ def write(handout: Handout, out: IO[bytes]) -> None:
     about.created = about.modified = datetime.now(UTC)
     file.add_paragraph(title, "Title")
     file.add_paragraph(printable(byline(handout)), "Caption")
-    _blocks(file, whole_report(handout))
+    for block in whole_report(handout):
+        if block.kind == "chart":
+            _picture(file, charts.picture(block.spec, block.data, handout.say), block.title)
+        _blocks(file, [block])
     footer = file.sections[0].footer.paragraphs[0]
     footer.style, footer.alignment = "Caption", WD_ALIGN_PARAGRAPH.RIGHT
     footer.add_run(f"{handout.say('Run {}', run.id)} · ")
@@ -80,11 +83,7 @@ def _blocks(file: Any, blocks: Iterable[Block], depth: int = 0, style: str = "No
             case "quote" | "prose":
                 _note(file, block)
                 _blocks(file, block.children, depth + 1, "Quote")
-            case "chart":
-                _chart(file, block)
-                if block.cells:
-                    _table(file, block)
-            case "table":
+            case "table" | "chart" if block.cells:
                 _table(file, block)
             case "rule":
                 borders = _child(file.add_paragraph()._p.get_or_add_pPr(), "pBdr")
@@ -104,12 +103,11 @@ def _list(file: Any, block: Block, depth: int) -> None:
         _blocks(file, item.children[opens:], depth + 1)
 
 
-def _chart(file: Any, block: Block) -> None:
-    line = file.add_paragraph()
-    shape = line.add_run().add_picture(BytesIO(charts.picture(block.spec, block.data)), Mm(150))
+def _picture(file: Any, png: bytes, title: str) -> None:
+    shape = file.add_paragraph().add_run().add_picture(BytesIO(png), Mm(150))
     if shape.height > Mm(TALLEST_MM):
         shape.width, shape.height = shape.width * Mm(TALLEST_MM) // shape.height, Mm(TALLEST_MM)
-    shape._inline.docPr.set("descr", block.title)
+    shape._inline.docPr.set("descr", title)
 
 
 def _table(file: Any, block: Block) -> None:
@@ -120,10 +118,11 @@ def _table(file: Any, block: Block) -> None:
     table._tbl.tblPr.find(qn("w:tblLayout")).addprevious(borders)
     for side in ("bottom", "insideH"):
         _child(borders, side, val="single", sz="4", color="D5DAE0")
-    letters = [min(70, max(map(_letters, cells))) + 3 for cells in zip(*block.cells, strict=False)]
-    size = max(6.0, min(9.5, 9.5 * 95 / sum(letters))) if columns > 4 else 9.5
-    whole = min(WIDTH_MM, max(110, 2 * sum(letters)))
-    widths = [Mm(whole * count / sum(letters)) for count in letters]
+    texts = (["".join(span.text for span in cell) for cell in row] for row in block.cells)
+    needed = [min(70, max(map(letters, column))) + 3 for column in zip(*texts, strict=False)]
+    size = max(6.0, min(9.5, 9.5 * 95 / sum(needed))) if columns > 4 else 9.5
+    whole = min(WIDTH_MM, max(110, 2 * sum(needed)))
+    widths = [Mm(whole * count / sum(needed)) for count in needed]
     for column, width in zip(table.columns, widths, strict=False):
         column.width = width
     for at, (row, cells) in enumerate(zip(table.rows, block.cells, strict=True)):
@@ -138,10 +137,6 @@ def _table(file: Any, block: Block) -> None:
             if not at:
                 _child(cell._tc.get_or_add_tcPr(), "shd", val="clear", fill="EEF1F5")
     file.add_paragraph(block.note, "Caption").paragraph_format.space_after = Pt(4)
-
-
-def _letters(spans: Sequence[Span]) -> int:
-    return sum(1 + (east_asian_width(letter) in "WF") for span in spans for letter in span.text)
 
 
 def _note(file: Any, block: Block) -> None:

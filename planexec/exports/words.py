@@ -1,15 +1,13 @@
-"""An export's fixed wording, in the language of its report."""
+"""An export's wording, in the language of its report."""
 
-import re
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
 
 import yaml
 
-from planexec.plan.document import Language
-
-MOST_TRANSLATED = 2000
+from planexec.language import preferred, translate
+from planexec.plan.document import Figure, Language
 
 
 @dataclass(frozen=True)
@@ -17,22 +15,23 @@ class Words:
     language: Language
 
     def __call__(self, english: str, *values: object) -> str:
-        template = _chinese().get(english, english) if self.language == "zh" else english
+        """Words that only exports have."""
+        template = chinese().get(english, english) if self.language == "zh" else english
         return template.format(*(f"{v:,}" if isinstance(v, int) else v for v in values))
 
-    def finished(self, sentence: str) -> str:
-        """A sentence that the report already holds in English, with its values filled in."""
-        if self.language == "zh" and len(sentence) < MOST_TRANSLATED:
-            if sentence in _chinese():
-                return _chinese()[sentence]
-            for english in _chinese("finished"):
-                pattern = re.escape(english).replace(r"\{\}", "(.*?)")
-                if found := re.fullmatch(pattern, sentence, re.DOTALL):
-                    values = (_chinese().get(value, value) for value in found.groups())
-                    return _chinese("finished")[english].format(*values)
-        return sentence
+    def told(self, message: str, parts: bool = False) -> str:
+        """A message that planexec made in English. Never a person's or a model's own words."""
+        return translate(preferred(self.language), message, parts)
+
+    def source(self, figure: Figure) -> str:
+        """A cell's label is made of a title and data, so it stays as it is."""
+        if figure.source == "unverified":
+            return f"{self('unverified')} · {self.told(figure.note)}"
+        if figure.source == "row_count":
+            return self("{} · number of rows", figure.label.rpartition(" · ")[0])
+        return self.told(figure.label) if figure.source in ("parameter", "task") else figure.label
 
 
 @cache
-def _chinese(part: str = "labels") -> dict[str, str]:
-    return dict(yaml.safe_load((files(__package__) / "zh.yaml").read_text("utf-8"))[part])
+def chinese() -> dict[str, str]:
+    return dict(yaml.safe_load((files(__package__) / "zh.yaml").read_text("utf-8")))

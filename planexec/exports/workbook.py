@@ -11,9 +11,10 @@ import pyarrow.parquet as pq
 import xlsxwriter
 
 from planexec.exports import charts, composing
+from planexec.exports.blocks import WARNING, heading, letters, paragraph, printable
 from planexec.exports.handout import Handout
-from planexec.exports.sheets import Book, letters
-from planexec.plan.document import Block
+from planexec.exports.sheets import Book
+from planexec.plan.document import Block, bullets
 
 RAW_DATA = "Every row of every step's result, which can be rows of the input files. No input files."
 MOST_CELLS = 20_000_000
@@ -29,10 +30,10 @@ def write(handout: Handout, out: IO[bytes]) -> None:
         book = Book(xlsxwriter.Workbook(out, options), say)
         front = _Front(book, book.sheet(say("Report")))
         contents = list(_results(handout, book))
-        front.line(composing.printable(handout.title), bold=True, font_size=16)
+        front.line(printable(handout.title), bold=True, font_size=16)
         front.line(composing.byline(handout), font_color="#59636E")
         front.blocks(composing.report(handout))
-        front.blocks([composing.heading(say("Sheets")), composing.bullets(contents)])
+        front.blocks([heading(say("Sheets")), bullets(contents)])
         front.blocks(composing.provenance(handout, RAW_DATA))
         book.file.close()
 
@@ -53,18 +54,18 @@ def _results(handout: Handout, book: Book) -> Iterator[Block]:
             told.append(
                 say("Left out: a workbook holds at most {} cells. The bundle has it.", MOST_CELLS)
             )
-            yield composing.paragraph(step.label, say(": "), " ".join(told))
+            yield paragraph(step.label, say(": "), " ".join(told))
             continue
         if step.kind == "think":
             told.append(say("Written by a model. Its figures are unverified."))
         with pq.ParquetFile(paths[name]) as file:
             sheets, notes = book.table(step.label, file)
             if step.kind == "chart":
-                picture = charts.picture(result.code, file.read().to_pylist())
+                picture = charts.picture(result.code, file.read().to_pylist(), say)
                 _place(sheets[0], 0, len(file.schema_arrow) + 1, picture)
         if sheets[0].name != step.label:
             told.append(say("On the sheet “{}”.", sheets[0].name))
-        yield composing.paragraph(step.label, say(": "), " ".join((*told, *notes)))
+        yield paragraph(step.label, say(": "), " ".join((*told, *notes)))
 
 
 def _place(sheet: Any, row: int, column: int, png: bytes) -> int:
@@ -96,10 +97,9 @@ class _Front:
 
     def blocks(self, blocks: Iterable[Block], lead: str = "", **look: Any) -> None:
         for block in blocks:
-            text = "".join(span.text for span in block.spans)
             if block.kind == "heading":
                 self.row += 1
-                self.line(text, bold=True, font_size=13)
+                self.line(block.text, bold=True, font_size=13)
             elif block.kind == "list":
                 for at, item in enumerate(block.children):
                     bullet = "• " if block.start is None else f"{block.start + at}. "
@@ -108,16 +108,17 @@ class _Front:
                 self._table(block)
             elif block.children:
                 self.line(block.note, italic=True)
-                warns = block.title == composing.WARNING
+                warns = block.title == WARNING
                 self.blocks(
                     block.children, "", **{"bg_color": "#FFF1D6"} if warns else {"indent": 2}
                 )
             else:
-                self.line(lead + text, **look)
+                self.line(lead + block.text, **look)
 
     def _table(self, block: Block) -> None:
         if block.kind == "chart":
-            self.row += _place(self.sheet, self.row, 0, charts.picture(block.spec, block.data))
+            picture = charts.picture(block.spec, block.data, self.book.say)
+            self.row += _place(self.sheet, self.row, 0, picture)
         for at, cells in enumerate(block.cells):
             for column, (spans, right) in enumerate(zip(cells, block.numeric, strict=False)):
                 style = self.book.style(

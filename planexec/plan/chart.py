@@ -1,9 +1,9 @@
-"""A chart's spec, what can be wrong with it, and its drawing as Vega-Lite."""
+"""A chart's spec, its points, and what can be wrong with them."""
 
 import math
 import re
 from collections.abc import Mapping, Sequence
-from datetime import date, datetime
+from datetime import datetime
 from decimal import Decimal
 from typing import Any, Literal
 
@@ -21,8 +21,7 @@ Rows = Sequence[Mapping[str, Any]]
 _Scale = Literal["quantitative", "temporal", "nominal"]
 _ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d.*)?")
 _EXAMPLE = "For example: {type: bar, x: region, y: revenue}."
-_FONT = "'Source Sans', 'PingFang SC', 'Microsoft YaHei', 'Noto Sans CJK SC', sans-serif"
-_BLANK = "(blank)"
+BLANK = "(blank)"
 
 
 class ChartSpec(BaseModel):
@@ -99,7 +98,7 @@ def chart_problem(spec: ChartSpec, rows: Rows) -> str | None:
         return f"The chart's data has no column {missing[0]!r}. It has: {', '.join(rows[0])}."
     if len(rows) > MAX_CHART_ROWS:
         return f"A chart draws at most {MAX_CHART_ROWS:,} rows. Summarise them in an earlier step."
-    points = _points(spec, rows)
+    points = points_of(spec, rows)
     for column in spec.y:
         values = [value for row in rows if (value := plain_value(row[column])) is not None]
         if not values:
@@ -115,7 +114,7 @@ def chart_problem(spec: ChartSpec, rows: Rows) -> str | None:
 
 def _crowding(spec: ChartSpec, points: Rows) -> str | None:
     most = MAX_SERIES if spec.type == "pie" else MAX_CATEGORIES
-    if _scale(spec, points) == "nominal" and len({point["x"] for point in points}) > most:
+    if scale_of(spec, points) == "nominal" and len({point["x"] for point in points}) > most:
         return (
             f"{spec.x!r} has more than {most} categories, too many to read in a {spec.type} chart. "
             "Keep the largest and group the rest in an earlier step."
@@ -165,26 +164,26 @@ def _is_date(value: object) -> bool:
         return False
 
 
-def _points(spec: ChartSpec, rows: Rows) -> list[dict[str, Any]]:
+def points_of(spec: ChartSpec, rows: Rows) -> list[dict[str, Any]]:
     """One point per value, under fixed keys: no column name is ever read as a field path."""
     return [
         {
             "x": plain_value(row[spec.x]),
             "y": plain_value(row[column]),
-            "series": _category(plain_value(row[spec.color])) if spec.color else column,
+            "series": category(plain_value(row[spec.color])) if spec.color else column,
         }
         for row in rows
         for column in dict.fromkeys(spec.y)
     ]
 
 
-def _category(value: object) -> str:
+def category(value: object) -> str:
     if isinstance(value, float) and value.is_integer():
         return str(int(value))
-    return _BLANK if value is None else str(value).removesuffix("T00:00:00")
+    return BLANK if value is None else str(value).removesuffix("T00:00:00")
 
 
-def _scale(spec: ChartSpec, points: Rows) -> _Scale:
+def scale_of(spec: ChartSpec, points: Rows) -> _Scale:
     values = {point["x"] for point in points}
     few = len(values) <= MAX_CATEGORIES
     # A continuous axis has no place for a missing x, and would drop its row without a word.
@@ -193,104 +192,14 @@ def _scale(spec: ChartSpec, points: Rows) -> _Scale:
     values.discard(None)
     if all(map(_is_number, values)):
         return "quantitative"
-    return "temporal" if all(_is_date(_full_date(value)) for value in values) else "nominal"
+    return "temporal" if all(_is_date(full_date(value)) for value in values) else "nominal"
 
 
-def _full_date(value: object) -> str:
+def full_date(value: object) -> str:
     return f"{value}-01" if re.fullmatch(r"\d{4}-\d\d", str(value)) else str(value)
 
 
 def vega_lite(spec: ChartSpec, rows: Rows) -> dict[str, Any]:
-    """A self-contained Vega-Lite chart of rows that `chart_problem` has passed."""
-    points = _points(spec, rows)
-    x, x_tip = _x_axis(spec, points)
-    y_title = spec.y_title or (spec.y[0] if len(spec.y) == 1 else None)
-    y: dict[str, Any] = {"field": "y", "type": "quantitative", "title": y_title}
-    tips = [x_tip, y | {"title": _tip_title(y_title or "value"), "format": ",.12~r"}]
-    series = {"field": "series", "type": "nominal", "sort": None, "title": spec.color}
-    several = len(spec.y) > 1 or spec.color not in (None, spec.x)
-    mark: dict[str, Any] = {"type": "circle" if spec.type == "scatter" else spec.type}
-    encoding: dict[str, Any] = {"x": x, "y": y, "tooltip": tips}
-    params: list[dict[str, Any]] = []
-    if spec.type == "pie":
-        mark = {"type": "arc", "innerRadius": 60, "padAngle": 0.01}
-        total = sum(point["y"] or 0 for point in points) or 1
-        for order, point in enumerate(points):
-            point.update(series=point["x"], order=order, share=(point["y"] or 0) / total)
-        tips.append({"field": "share", "type": "quantitative", "format": ".1%", "title": "%"})
-        encoding = {"theta": y, "order": {"field": "order"}, "tooltip": tips}
-        series["title"] = x["title"]
-    elif spec.type == "scatter":
-        mark["size"], y["scale"] = 70, {"zero": False}
-    elif spec.type == "line":
-        mark["point"] = True if len(rows) <= MAX_CATEGORIES else "transparent"
-    else:
-        y["stack"] = {True: "zero", False: None, "percent": "normalize"}[spec.stack]
-        if spec.type == "area":
-            mark |= {"line": True, "point": "transparent", "fillOpacity": 0.45}
-    if several:
-        tips.insert(1, series | {"title": _tip_title(spec.color or "series")})
-    if several or spec.type == "pie":
-        encoding["color"] = series
-        encoding["opacity"] = {"condition": {"param": "picked", "value": 1}, "value": 0.15}
-        pick = {"type": "point", "fields": ["series"]}
-        params.append({"name": "picked", "select": pick, "bind": "legend"})
-    elif spec.color:
-        encoding["color"] = series | {"legend": None}
-    height = 400 if several else 340
-    if spec.type == "bar":
-        side_by_side = several and not spec.stack
-        if side_by_side:
-            encoding["yOffset" if spec.horizontal else "xOffset"] = series
-        if spec.horizontal:
-            encoding["x"], encoding["y"] = y | {"axis": {"labelBound": True}}, x
-            bars = len(points) if side_by_side else len({point["x"] for point in points})
-            height = min(1400, (200 if several else 140) + 22 * bars)
-    return {
-        "data": {"values": points},
-        "mark": mark,
-        "encoding": encoding,
-        "height": height,
-        "config": {"font": _FONT, "legend": {"orient": "bottom", "labelLimit": 240, "columns": 4}},
-        **({"params": params} if params else {}),
-        **({"title": spec.title} if spec.title else {}),
-    }
+    from planexec.plan import drawing
 
-
-def _tip_title(title: str) -> str:
-    """Tooltips show a picture for the key `image`, and titles are pasted into an expression."""
-    title = re.sub(r"\s", " ", title).translate({ord('"'): "”", ord("\\"): "∖"})
-    return title + " " if title in ("image", "title") else title
-
-
-def _x_axis(spec: ChartSpec, points: list[dict[str, Any]]) -> tuple[dict[str, Any], dict[str, Any]]:
-    """The x encoding and its tooltip. Puts each point's x in the form that the scale reads."""
-    scale = _scale(spec, points)
-    values = {point["x"] for point in points} - {None}
-    monthly = all(re.fullmatch(r"\d{4}-\d\d(-01(T00:00:00)?)?", str(value)) for value in values)
-    x: dict[str, Any] = {"field": "x", "type": scale, "title": spec.x_title or spec.x}
-    for point in points:
-        value = point["x"]
-        point["label"] = str(value)[:7] if monthly and value else _category(value)
-        if scale == "nominal":
-            point["x"] = point["label"]
-        elif scale == "temporal" and value:
-            moment = datetime.fromisoformat(_full_date(value)).replace(tzinfo=None)
-            point["x"] = (moment - datetime(1970, 1, 1)).total_seconds() * 1000
-    if scale == "nominal":
-        labels = {point["x"] for point in points}
-        width = len(labels) * max(len(label.encode("gbk", "replace")) + 2 for label in labels)
-        flat = width <= 70 or (spec.horizontal and spec.type == "bar")
-        x |= {"sort": None, "axis": {"labelAngle": 0 if flat else -40, "labelLimit": 200}}
-    elif scale == "temporal":
-        timed = any(":" in point["label"] for point in points)
-        pattern = "%Y-%m" if monthly else "%m-%d %H:%M" if timed else "%Y-%m-%d"
-        ticks = {"interval": "month", "step": 1 + len(values) // 13} if monthly else None
-        axis = {"format": pattern, "tickCount": ticks or min(8, len(values))}
-        x |= {"scale": {"type": "utc"}, "axis": axis}
-    else:
-        whole = all(value % 1 == 0 for value in values)
-        years = whole and all(date.min.year <= value <= 2200 for value in values)
-        axis = ({"tickMinStep": 1} if whole else {}) | ({"format": "d"} if years else {})
-        x |= {"scale": {"zero": False, "nice": spec.type == "scatter"}, "axis": axis}
-    return x, {"field": "label", "type": "nominal", "title": _tip_title(x["title"])}
+    return drawing.vega_lite(spec, rows)

@@ -3,7 +3,7 @@
 Every string here is plain text, except `Document.text`, which is Markdown.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict
@@ -131,6 +131,15 @@ class Block(_Stored):
     """A chart's spec and rows."""
 
     @property
+    def text(self) -> str:
+        """Its own, without that of its cells or children."""
+        return "".join(span.text for span in self.spans)
+
+    @property
+    def bold(self) -> bool:
+        return bool(self.spans) and all("strong" in span.styles for span in self.spans)
+
+    @property
     def passages(self) -> list[list[Span]]:
         """Its own text and that of each cell."""
         return [self.spans, *(cell for row in self.cells for cell in row)]
@@ -162,9 +171,6 @@ class Document(_Stored):
     language: Language = "en"
     """Of the sentences that code adds."""
 
-    def figure(self, figure_id: str | None) -> Figure | None:
-        return next((figure for figure in self.figures if figure.id == figure_id), None)
-
 
 class Move(_Stored):
     """A figure before and after an edit."""
@@ -175,6 +181,10 @@ class Move(_Stored):
 
     def __init__(self, label: str, old: str, new: str) -> None:
         super().__init__(**{"label": label, "old": old, "new": new})
+
+
+def bullets(paragraphs: Iterable[Block]) -> Block:
+    return Block(kind="list", children=[Block(kind="item", children=[p]) for p in paragraphs])
 
 
 def walk(blocks: Sequence[Block]) -> Iterator[Block]:

@@ -27,9 +27,9 @@ def set_own_apart(blocks: Sequence[Block], language: Language) -> list[Block]:
         elif section or goes_on:
             apart[-1].children.append(block)
             goes_on = False
-        elif block.kind != "code" and (opening := _OWN.match(_text(block))):
+        elif block.kind != "code" and (opening := _OWN.match(block.text)):
             _strip(block.spans, opening.end())
-            empty = not _text(block)
+            empty = not block.text
             own = Block(kind="prose", note=say(language, "own"), children=[] if empty else [block])
             apart.append(own)
             section, goes_on = block.level, empty or _leads_in(block)
@@ -81,7 +81,7 @@ def _groups(blocks: Sequence[Block]) -> list[list[Block]]:
     groups: list[list[Block]] = []
     for block in blocks:
         introduced = groups and _leads_in(groups[-1][-1]) and not block.level
-        only_cites = block.spans and not _text(block).strip()
+        only_cites = block.spans and not block.text.strip()
         if groups and (introduced or only_cites):
             groups[-1].append(block)
         else:
@@ -89,18 +89,13 @@ def _groups(blocks: Sequence[Block]) -> list[list[Block]]:
     return groups
 
 
-def _text(block: Block) -> str:
-    return "".join(span.text for span in block.spans)
-
-
 def _leads_in(block: Block) -> bool:
-    return block.kind == "paragraph" and _text(block).rstrip().endswith((":", "："))
+    return block.kind == "paragraph" and block.text.rstrip().endswith((":", "："))
 
 
 def _states(block: Block) -> bool:
     """False for a heading, a short line in bold that serves as one, and a rule."""
-    bold = block.spans and all("strong" in span.styles for span in block.spans)
-    label = bold and re.fullmatch(r"[^.。!！,，]{1,40}", _text(block))
+    label = block.bold and re.fullmatch(r"[^.。!！,，]{1,40}", block.text)
     return not (label or block.kind in ("heading", "rule"))
 
 

@@ -1,6 +1,6 @@
 """What follows a research report: its key claims and its sources."""
 
-from planexec.plan.document import Block, Citation, Document, Language, Span
+from planexec.plan.document import Block, Citation, Document, Language, Span, bullets
 from planexec.report.phrases import one_line, say, where
 
 TITLE_LENGTH = 120
@@ -20,18 +20,13 @@ def claim_blocks(document: Document) -> list[Block]:
 
 def source_blocks(document: Document) -> list[Block]:
     lines = [
-        [_mark(citation.number), Span(text=f" {_describe(citation, document.language)}")]
+        [_mark(citation.number), Span(text=f" {describe(citation, document.language)}")]
         for citation in document.citations
     ]
     return _section(say(document.language, "sources"), lines)
 
 
-def bullets(lines: list[list[Span]]) -> Block:
-    paragraphs = (Block(kind="paragraph", spans=spans) for spans in lines)
-    return Block(kind="list", children=[Block(kind="item", children=[p]) for p in paragraphs])
-
-
-def _describe(citation: Citation, language: Language) -> str:
+def describe(citation: Citation, language: Language) -> str:
     title = one_line(citation.title, TITLE_LENGTH)
     dates = {"published": citation.published, "retrieved": citation.retrieved}
     parts = [
@@ -48,4 +43,5 @@ def _mark(number: int) -> Span:
 
 def _section(title: str, lines: list[list[Span]]) -> list[Block]:
     heading = Block(kind="heading", level=2, spans=[Span(text=title)])
-    return [heading, bullets(lines)] if lines else []
+    listed = bullets(Block(kind="paragraph", spans=spans) for spans in lines)
+    return [heading, listed] if lines else []

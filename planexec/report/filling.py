@@ -5,16 +5,16 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 
 from planexec.errors import Refused
-from planexec.plan.document import Block, Figure, Language, Span
+from planexec.plan.document import Block, Figure, Language, Span, bullets
 from planexec.plan.references import Malformed, Reference, split_template
 from planexec.report import draft
-from planexec.report.appendix import bullets
 from planexec.report.citing import Citer
 from planexec.report.facts import Place, nothing_found, read_facts
 from planexec.report.marks import Screen, without_marks
 from planexec.report.numerals import numerals_in
-from planexec.report.phrases import one_line, say, where
+from planexec.report.phrases import one_line, say, shortened, where
 from planexec.report.placing import Cited, FactList, Placed, Prose, Table, Value, resolve
+from planexec.report.quotations import running_quote
 from planexec.report.quotes import Quotes
 from planexec.report.results import Result
 from planexec.report.values import MAX_TEXT
@@ -146,7 +146,7 @@ class Filler:
             return [mark]
         if cited.column == "fact" and fact.fact != fact.quote:
             return [*self.words(one_line(without_marks(fact.fact), MAX_TEXT)), mark]
-        quote = one_line(without_marks(fact.quote), QUOTE_LENGTH)
+        quote = shortened(running_quote(without_marks(fact.quote)), QUOTE_LENGTH)
         spans, end = [Span(text="“")], 0
         for numeral in numerals_in(quote):
             text = quote[numeral.start : numeral.end]
@@ -159,12 +159,11 @@ class Filler:
         result = placed.result
         if not placed.count:
             return nothing_found(result, self.language)
-        block = bullets([self._cite(Cited((result.step, row), "fact")) for row in placed.rows])
+        places = [(result.step, row) for row in placed.rows]
+        lines = [Block(kind="paragraph", spans=self._cite(Cited(at, "fact"))) for at in places]
+        block = bullets(lines)
         block.step, block.title = result.step, draft.clean(result.title)
-        self._listed += [
-            (item.children[0], (result.step, row))
-            for item, row in zip(block.children, placed.rows, strict=True)
-        ]
+        self._listed += zip(lines, places, strict=True)
         if placed.count > len(placed.rows):
             block.note = say(self.language, "first", len(placed.rows), placed.count)
         return block

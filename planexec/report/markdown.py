@@ -9,6 +9,7 @@ from planexec.plan.document import Block, Span
 UNVERIFIED = " [unverified]"
 
 _MARKS = {"strong": "**", "em": "*", "s": "~~"}
+_IN_CELL = {ord("|"): r"\|", ord("\n"): " "}
 # Escapes do not stop every reader from linking a bare address, but a code span does.
 _ADDRESS = re.compile(
     r"((?<![a-z0-9])(?:[a-z][a-z0-9]{1,15}://|www\.)[!-{}~]*[\w/]"
@@ -72,7 +73,7 @@ def _item(item: Block, bullet: str, unverified: Collection[str]) -> str:
 
 
 def _table(block: Block, unverified: Collection[str]) -> str:
-    rows = [[_inline(cell, unverified).replace("|", r"\|") for cell in row] for row in block.cells]
+    rows = [[_inline(cell, unverified).translate(_IN_CELL) for cell in row] for row in block.cells]
     if not rows:
         return ""
     rows.insert(1, ["---:" if right else "---" for right in block.numeric])

@@ -2,6 +2,7 @@
 
 import re
 
+from planexec.language import catalog, preferred
 from planexec.plan.document import Citation, Language
 
 _PHRASES = {
@@ -29,39 +30,6 @@ _PHRASES = {
     "and": (", ", "、"),
     "first": ("The first {0} of {1:,} facts.", "共 {1:,} 条，此处为前 {0} 条。"),
 }
-_LIMITS = {
-    "Limits": "局限",
-    "Not reviewed": "未经审核 (Not reviewed)",
-    "A quick answer: nobody approved a plan for it.": "这是快速回答，其计划未经任何人批准。",
-    "Direct reply": "直接回复",
-    "From the model's own knowledge. No file or source was read.": "出自模型知识，未查阅资料。",
-    "Not revised": "未修改",
-    "Missing evidence": "缺少证据",
-    "Nothing that was found answers the task.": "没有找到能回答这个问题的内容。",
-    "Nothing found": "未找到内容",
-    "Key claims not checked": "关键论断未经核对",
-    "Strict mode keeps facts from the model.": "严格模式下，模型看不到证据。",
-    "Only assumed": "仅为假设",
-    "No fact supports any of the key claims.": "各项关键论断均无证据支持。",
-    "Sources removed": "已删除的来源",
-    "The text named sources that are not among the facts.": "文中提到了证据之外的来源。",
-    "Incomplete search": "查找不完整",
-    "Facts left out": "未采用的证据",
-    "Pages not searched": "未检索的页面",
-    "Thin evidence": "证据不足",
-    "Skipped": "已跳过",
-    "Overridden check": "人工放行的检查",
-    "Not available": "无法取得",
-    "Met": "已满足",
-    "Not met": "未满足",
-    "Not assessed": "未评估",
-    "The model's own knowledge, not evidence": "模型自身的知识，并非证据",
-    "Assumed": "假设",
-    "Checked": "已核对",
-    "Decided": "已确认",
-    "Rows set aside": "未计入的行",
-    "Repeats kept": "保留的重复行",
-}
 
 
 def language_of(text: str) -> Language:
@@ -76,11 +44,15 @@ def say(language: Language, phrase: str, *values: object) -> str:
 
 def of_limit(language: Language, english: str) -> str:
     """A limit's heading or fixed sentence. Any other text stays as it is."""
-    return _LIMITS.get(english, english) if language == "zh" else english
+    words = catalog(preferred(language), "messages").get(english, english)
+    return f"{words} ({english})" if words != english == "Not reviewed" else words
 
 
 def one_line(text: str, length: int) -> str:
-    text = " ".join(text.split())
+    return shortened(" ".join(text.split()), length)
+
+
+def shortened(text: str, length: int) -> str:
     return text if len(text) <= length else text[:length] + "…"
 
 

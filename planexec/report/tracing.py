@@ -53,8 +53,7 @@ def text_to_trace(blocks: Sequence[Block]) -> list[str]:
 
 def _level(block: Block) -> int:
     """A line in bold serves as the smallest heading."""
-    bold = block.spans and all("strong" in span.styles for span in block.spans)
-    return block.level or (7 if bold else 0)
+    return block.level or (7 if block.bold else 0)
 
 
 def _text(spans: Sequence[Span]) -> str:

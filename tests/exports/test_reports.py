@@ -1,8 +1,11 @@
+import ast
 import json
+import re
 import sqlite3
 import zipfile
 from contextlib import closing
 from datetime import datetime
+from pathlib import Path
 
 import docx
 import lxml.html
@@ -13,6 +16,7 @@ from markdown_it import MarkdownIt
 
 from planexec.errors import Refused
 from planexec.exports import sheets, workbook
+from planexec.exports.words import chinese
 from tests.harness import SALES, step
 
 SAFE_TAGS = {
@@ -65,7 +69,7 @@ def test_an_export_carries_the_whole_report_and_text_stays_text(dana, export, ho
         "73% [unverified]",
         "41% [unverified]",
         "Refunds cost 88% [unverified] [1]",
-        "[1] Policy · policy.md",
+        "[1] “Policy” · policy.md",
         "A refund is given within 30 days of purchase <script>",
         "did not pass: Over a million. dana accepted it",
         "dana skipped it. Not needed",
@@ -84,15 +88,50 @@ def test_a_recipe_says_which_run_it_is_from(analyst, export):
     assert analyst.view.run.head in text and yaml.safe_load(text)["steps"][0]["code"] == "SELECT 1"
 
 
-def test_fixed_labels_follow_a_chinese_report(analyst, export):
-    steps = [step("n", "FROM range(60)", title="计数", checks=["SELECT false"])]
-    analyst.execute(steps, goal="销售情况", report="预计增长 73%。{{ n }}")
-    analyst.answer("accept", "可以")
+def test_a_chinese_export_has_no_english_but_what_people_wrote(analyst, export):
+    (analyst.folder / "表.csv").write_text("名,数\n甲,1\n乙,2\n,4\n合计,7\n", "utf-8")
+    (analyst.folder / "规.md").write_text("| 退款 | 天 |\n|---|---|\n| 现金 | 30 |\n", "utf-8")
+    theirs, holds = "Every query failed.", {"title": "有数据", "sql": "SELECT true"}
+    steps = [
+        step("数", "SELECT range AS 序 FROM range(60)", checks=[holds]),
+        step("空", "FROM 表 WHERE false", ["表"]),
+        step("全", "FROM 表", ["表"]),
+        step("错", "SELECT 1 AS 一", checks=[{"title": "很大", "sql": "SELECT false"}]),
+        step("后", "FROM 错", ["错"]),
+        step("查", "退款", ["规"], "lookup"),
+    ]
+    analyst.execute(
+        steps,
+        goal="销售情况",
+        inputs={"表": "表.csv", "规": "规.md"},
+        parameters={"率": 3},
+        assumptions=[theirs],
+        report="增长 73%，共 60 行，{{ 率 }}。{{ 数 }} {{ 空 }} {{ 全 }} {{ 后 }} {{ 查 }}",
+    )
+    analyst.answer("accept", theirs, kind="空")
+    analyst.answer("skip", "不要了", kind="错")
+    with zipfile.ZipFile(export(analyst, "记录.zip")) as bundle:
+        texts = [from_html(bundle.read("index.html").decode())[0]]
+    assert "批准了" in texts[0]
     for ending in (".html", ".docx", ".md", ".xlsx", ".ipynb"):
-        text, _ = read(export(analyst, f"报告{ending}"))
-        for words in ("73% [未核实]", "计划由 analyst", "共 60 行，显示前 50 行", "予以放行：可以"):
+        texts.append(text := read(export(analyst, f"报告{ending}"))[0])
+        for words in ("73% [未核实]", "已检查：有数据", f"假设：{theirs}", f"予以放行：{theirs}"):
             assert words in text
-        assert "Raw data" not in text
+        assert "退款 · 天;" in text and "共 60 行，显示前 50 行" in text
+    names = rf"{theirs}|(?s:@page.*\}})|planexec( verify)?|--head|[!-~]*[\d.]\w[!-~]*|analyst|UTC"
+    programs = "zip|pandas|duckdb|pyarrow|pydantic|pyyaml|Python|_data"
+    # A workbook has the columns of facts under their stored names.
+    for text in texts[:4] + texts[5:]:
+        assert re.findall("[A-Za-z]{2,}", re.sub(f"{names}|{programs}", "", text)) == []
+    assert "<th>退款</th><th>天</th>" in (analyst.folder / "报告.html").read_text("utf-8")
+
+
+def test_the_exports_own_words_are_all_translated_and_none_is_left_over():
+    sources = (path.read_text("utf-8") for path in Path(sheets.__file__).parent.glob("*.py"))
+    nodes = [node for source in sources for node in ast.walk(ast.parse(source))]
+    calls = (n for n in nodes if isinstance(n, ast.Call) and ast.unparse(n.func).endswith("say"))
+    said = {call.args[0].value for call in calls if isinstance(call.args[0], ast.Constant)}
+    assert said <= chinese().keys() <= {n.value for n in nodes if isinstance(n, ast.Constant)}
 
 
 def test_a_workbook_holds_every_value_past_excels_limits(analyst, export, monkeypatch):

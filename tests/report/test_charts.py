@@ -6,7 +6,8 @@ import pytest
 from streamlit.testing.v1 import AppTest
 
 from planexec.errors import Refused
-from planexec.plan.chart import MAX_CHART_ROWS, chart_problem, parse_chart, vega_lite
+from planexec.plan.chart import MAX_CHART_ROWS, chart_problem, parse_chart
+from planexec.plan.drawing import vega_lite
 from planexec.report.rendering import render
 
 BAR = "{type: bar, x: k, y: v}"

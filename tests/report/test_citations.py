@@ -5,6 +5,7 @@ import pytest
 
 from planexec.plan.document import Finding, Weighing, walk
 from planexec.report.numbering import Numbered
+from planexec.report.quotations import quote_blocks
 from planexec.report.rendering import Framing, render
 
 TASK = "Does an institution with 8 million qualify?"
@@ -213,3 +214,15 @@ def test_the_writer_sees_a_bounded_share_of_every_step_as_quoted_lines(facts):
     assert len("\n".join(shown.lines).encode()) < 9100 and shown.unread == 150 - len(shown.lines)
     assert all("\n" not in line and "[9]" not in line for line in shown.lines)
     assert shown.to_references("[40]") == "[40]"
+
+
+def test_a_quoted_table_keeps_its_rows_and_its_figures(facts):
+    table = "Fees:\n\n| Plan | Fee |\n|:--|--:|\n| Day \\| Week | 120 |\n| - | - |\n| Pro |\n"
+    sources = {"fees": facts(table)}
+    document = render("{{ fees[1].quote }}", sources, {}, "")
+    assert document.blocks[0].text == "“Fees:\nPlan · Fee;\nDay | Week · 120;\n- · -;\nPro · –”[1]"
+    assert [(figure.text, figure.source) for figure in document.figures] == [("120", "quote")]
+    assert [block.kind for block in quote_blocks(table)] == ["paragraph", "table"]
+    assert "-; Pro · –”" in render("|a|\n|-|\n|{{ fees[1].quote }}|", sources, {}, "").text
+    for text, shown in (("| a | 1 |\n| b | 2 |", "a · 1;\nb · 2"), ("a | b\nc", "a | b")):
+        assert next(quote_blocks(text)).text == shown
