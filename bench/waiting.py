@@ -1,6 +1,7 @@
 """Time from approval to the final, judged report, beside the usual plan-and-execute loop.
 
 Usage: python -m bench.waiting [shapes] [random] [tokens] [waste] [--profile fixed|tokens]
+                               [--seeds 0 1 2] [--steps 30]
 
 Both sides call one scripted server. `fixed` takes 2 s a call; `tokens` takes longer the more is
 read and written. Every result is about 2,000 characters, and every step is judged.
@@ -102,11 +103,16 @@ def our_script(needs, kind, rejected):
             "BY label"
         )
 
-    def judge(text):
+    def ruling(text):
         with lock:
             wrong = part(text) in doomed
             doomed.discard(part(text))
         return verdict("fail" if wrong else "pass")
+
+    def judge(text):
+        cases = enumerate(text.split("# Case ")[1:], 1)
+        rulings = [{"case": number} | ruling(case) for number, case in cases]
+        return {"cases": rulings} if rulings else ruling(text)
 
     met = {"criteria": [{"reason": "They are.", "met": True}]}
     plan = drafted_plan(needs, kind)
@@ -168,21 +174,21 @@ def shapes(run, profile):
                 )
 
 
-def random_plans(run, profile):
+def random_plans(run, seeds, size):
     """The path counts 2 s to write each step after the first, and 2 s for the report."""
-    for seed in range(8):
-        needs = random_plan(seed)
+    for seed in seeds:
+        needs = random_plan(seed, size)
         ours, path = run(needs, "fixed"), 2 * depth(needs)
         # The planner's call and the drafts come before approval.
         calls = ours.calls - 1 - sum(not before for before in needs.values())
         print(
             f"Seed {seed}, {len(needs)} steps, {depth(needs)} deep: {ours.from_approval:.2f} s, "
-            f"{ours.from_approval / path:.2f} times the path; ten calls at a time need "
-            f"{-(-calls // 10) * 2} s"
+            f"{ours.from_approval / path:.2f} times the path, in {calls} calls",
+            flush=True,
         )
 
 
-def tokens(run, profile):
+def tokens(run):
     for size in (10, 20, 30):
         needs = random_plan(size, size)
         ours, theirs = run(needs, "none").tokens, baseline(needs, "none").tokens
@@ -194,20 +200,26 @@ def waste(run, profile):
     print(
         f"Chain of six with one result rejected: {once.from_approval:.2f} s, "
         f"{once.calls - clean.calls} more calls and {once.tokens - clean.tokens:,} more tokens "
-        "than "
-        f"the {clean.tokens:,} with none. Two of those calls are the retry itself"
+        f"than the {clean.tokens:,} with none. Two of those calls are the retry itself"
     )
 
 
 def main():
-    parts = {"shapes": shapes, "random": random_plans, "tokens": tokens, "waste": waste}
+    parts = {
+        "shapes": lambda run: shapes(run, given.profile),
+        "random": lambda run: random_plans(run, given.seeds, given.steps),
+        "tokens": tokens,
+        "waste": lambda run: waste(run, given.profile),
+    }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", default=list(parts))
     parser.add_argument("--profile", choices=["fixed", "tokens"], default="fixed")
+    parser.add_argument("--seeds", type=int, nargs="+", default=range(8))
+    parser.add_argument("--steps", type=int, help="in each random plan; by default 5 to 30")
     given = parser.parse_args()
     with warm_product() as run:
         for part in given.parts:
-            parts[part](run, given.profile)
+            parts[part](run)
 
 
 if __name__ == "__main__":

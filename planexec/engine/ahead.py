@@ -39,7 +39,7 @@ def draft_code(job: StepJob) -> None:
     """If this fails, or the model has a question, the step starts afresh after approval."""
     now, model = job.now, job.model(job.now.step.id)
     with suppress(ModelError, budgets.OverBudget):
-        job.guard(job.progress().run, budgets.MODEL_CALL)
+        job.ask_leave(budgets.MODEL_CALL)
         if isinstance(code := write(model, step_brief(job), "", (), 0), str):
             with job.store.write(job.run_id, model.name) as ledger:
                 records.track(ledger, now).draft = code

@@ -1,7 +1,7 @@
 """What a graph's nodes work with. It is passed at each start and never stored."""
 
 import threading
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any
@@ -9,7 +9,9 @@ from typing import Any
 from langgraph.checkpoint.base import BaseCheckpointSaver
 
 from planexec.engine import budgets
+from planexec.engine.docket import Docket
 from planexec.engine.progress import Progress, StepProgress, measure
+from planexec.engine.usage import record_call
 from planexec.errors import Stopped
 from planexec.llm import Call, Client
 from planexec.llm.prompt import Model
@@ -17,7 +19,7 @@ from planexec.plan.model import Plan
 from planexec.sandbox import Sandbox
 from planexec.settings import Settings
 from planexec.store import Ledger, Store
-from planexec.store.rows import Run, Usage
+from planexec.store.rows import Run
 
 
 @dataclass(frozen=True)
@@ -67,20 +69,17 @@ class Job:
         if name := budgets.reached(run, spending):
             raise budgets.OverBudget(name)
 
-    def model(self, step: str | None = None) -> Model:
+    def ask_leave(self, spending: Iterable[str]) -> None:
+        """`guard`, with the run as it is now."""
+        with self.store.read(self.run_id) as ledger:
+            self.guard(ledger.run, spending)
+
+    def model(self, step: str | None = None, shares: Mapping[str, float] | None = None) -> Model:
         """The model, with every call put on the record."""
 
         def record(call: Call) -> None:
-            tokens = call.input_tokens + call.output_tokens
             with self.store.write(self.run_id) as ledger:
-                run = ledger.run
-                ledger.record("model_call", step, by=call.model, **call.model_dump(mode="json"))
-                bill = {"tokens": tokens, "cost": call.cost, "seconds": call.seconds}
-                ledger.add(Usage(event=run.events, step=step, **bill))
-                run.calls += 1
-                run.tokens += tokens
-                if call.cost is not None:
-                    run.cost = (run.cost or 0) + call.cost
+                record_call(ledger, call, step, shares)
 
         return Model(self.services.client, record, self.stop)
 
@@ -89,6 +88,7 @@ class Job:
 class StepJob(Job):
     seen: Progress
     now: StepProgress
+    docket: Docket = field(default_factory=Docket)
 
     @property
     def plan(self) -> Plan:

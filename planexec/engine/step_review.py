@@ -3,10 +3,11 @@
 from langgraph.runtime import Runtime
 
 from planexec.checks import Finding, Subject, builtin_checks, check_headers, plan_check
-from planexec.checks.judge import judge_result
 from planexec.engine import budgets, records
 from planexec.engine.briefing import result_text, step_brief
+from planexec.engine.docket import Case
 from planexec.engine.job import StepJob
+from planexec.engine.judging import rule_on
 from planexec.engine.step_state import FailureKind, StepState, failing, step_asking
 from planexec.engine.step_work import announce, tables
 from planexec.engine.threads import Update
@@ -136,12 +137,11 @@ def _ask_judge(job: StepJob, result: Result) -> Verdict:
     job.bell.set()
     brief = step_brief(job, result.code)
     shown = result_text(job.store, "result", result, brief.strict)
-    model = job.model(result.step)
-    ruling = judge_result(model, brief, result.code, shown)
+    ruling, model = rule_on(job, Case(brief, result.code, shown))
     said = f"{ruling.does} {ruling.reason}".strip()
     reason = (WRONG_PLAN if ruling.verdict == "wrong_instruction" else "") + said
     label = "The model's verdict" + (" on the code alone (strict mode)" if brief.strict else "")
-    with job.store.write(job.run_id, model.name) as ledger:
+    with job.store.write(job.run_id, model) as ledger:
         finding = Finding(JUDGE, label, ruling.verdict == "pass", reason, reason)
         return _keep(ledger, result, JUDGE, "model", label, finding)
 

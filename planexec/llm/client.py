@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any, TypeVar
 
@@ -48,6 +49,17 @@ class Client:
             return list(endpoints.in_use(self._settings).values())
         except Refused:
             return []
+
+    def at_once(self, role: Role) -> int:
+        """How many requests can be out at once where the role's go."""
+        with suppress(Refused):
+            if endpoints.for_role(self._settings, role)[0].built_in:
+                return 1
+        return self._concurrency
+
+    @property
+    def _concurrency(self) -> int:
+        return int(self._settings.number("LLM_CONCURRENCY", CONCURRENCY, least=1))
 
     def check(self) -> list[tuple[Destination, str | None]]:
         """Send each model a greeting, with no retries, and say what is wrong, if anything.
@@ -146,9 +158,8 @@ class Client:
         settings = self._settings
         usual = LOCAL_TIMEOUT_SECONDS if endpoint.local else HOSTED_TIMEOUT_SECONDS
         timeout = settings.number("LLM_TIMEOUT", usual, least=0.1)
-        most = int(settings.number("LLM_CONCURRENCY", CONCURRENCY, least=1))
         price = endpoints.read_prices(settings.get(endpoints.PRICES)).get(endpoint.model)
-        context = local.context_tokens(settings)
+        most, context = self._concurrency, local.context_tokens(settings)
         return Exchange(role, endpoint, timeout, most, price, record, stop, context=context)
 
 

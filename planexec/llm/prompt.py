@@ -49,6 +49,11 @@ class StepBrief:
         """The task, unless the step is the task, or a person's own instruction outranks it."""
         return "" if self.step.edited or self.step.instruction.startswith(self.task) else self.task
 
+    @property
+    def open_to_doubt(self) -> bool:
+        """An instruction that a person wrote or added to is not the judge's to doubt."""
+        return bool(self.background) and not self.step.guidance
+
 
 def prompt(name: str, **variables: object) -> list[Message]:
     """`NAME.example.md`, if there is one, holds a request and a reply with `===` between them.
