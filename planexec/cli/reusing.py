@@ -143,7 +143,7 @@ def list_recipes(as_json: bool) -> None:
 @recipes.command()
 @run_argument
 @click.argument("name", default="")
-@click.option("--lasting", is_flag=True, help="Its guidance holds for any data: do not ask again.")
+@click.option("--lasting", is_flag=True, help="Its guidance and filters hold for any data.")
 @replace_option
 @json_option
 def save(run_id: str, name: str, lasting: bool, replace: bool, as_json: bool) -> None:

@@ -6,6 +6,7 @@ from datetime import date
 
 import pyarrow.parquet as pq
 import yaml
+from sqlalchemy import select
 
 from planexec.checks import columns_used
 from planexec.engine.progress import Progress, measure
@@ -25,17 +26,20 @@ from planexec.runs.access import reading
 from planexec.runs.comparing import contents_of
 from planexec.runs.files import is_library
 from planexec.runs.last_time import figures_of, shown_steps
+from planexec.runs.recipe_filters import about_old_rows, conditions_in
 from planexec.runs.recipe_inputs import spans_of
 from planexec.runs.recipe_runs import LAST_TIME
 from planexec.runs.workspace import Person
-from planexec.store.rows import Change, Report
+from planexec.store import Ledger
+from planexec.store.rows import Attempt, Change, Report
 
 MOST_PICKS = 10
+SINGLED_OUT = "This singles out rows of last time's data: {}"
 WHOLE_ROWS = re.compile(r"(?i)distinct|duplicate|dropna|union|except|intersect|\ball\b|iloc|dtype")
 
 
 def make_recipe(who: Person, run_id: str, lasting: bool) -> Plan:
-    """With `lasting`, what people told the model holds for any data, and is not asked again."""
+    """With `lasting`, people's guidance and filters hold for any data, and are not asked again."""
     with reading(who, run_id) as ledger:
         progress = measure(ledger)
         if not progress.reported:
@@ -48,6 +52,7 @@ def make_recipe(who: Person, run_id: str, lasting: bool) -> Plan:
         asked = [
             c.text for c in ledger.all(Change, Change.asked_by.is_not(None), state="applied")
         ] + [" ".join(pair) for pair in ledger.run.clarifications]
+        first_run = _as_first_run(ledger)
     figures = figures_of(who, progress, report.document)
     plan, earlier = progress.plan, progress.plan.recipe or Recipe()
     if skipped := [now.step for now in progress.steps.values() if now.skipped]:
@@ -76,7 +81,15 @@ def make_recipe(who: Person, run_id: str, lasting: bool) -> Plan:
         layout = f"{' · '.join(used)}\n\n{layout}".strip()
     about_data = [] if lasting else [said for said in asked if _about_data(said)]
     told = {step.id: [g for g in step.guidance if g != REWRITTEN] for step in plan.steps}
+    filters = _filters(progress, made, first_run)
+    decisions = _decisions(who, progress, {} if lasting else told, lasting)
+    for name, lines in () if lasting else filters.items():
+        decisions[name] = [*decisions.get(name, ()), *lines]
     names = {name: schema.names for name, schema in columns.items()}
+    standing = [*earlier.standing, *(said for said in asked if said not in about_data)]
+    if lasting:
+        for notes in (*told.values(), *_carried(plan).values(), *filters.values(), earlier.asked):
+            standing += notes
     recipe = Recipe(
         run=run_id,
         made=date.today().isoformat(),
@@ -88,17 +101,11 @@ def make_recipe(who: Person, run_id: str, lasting: bool) -> Plan:
             if not is_library(given)
         },
         dates=dates,
-        decisions=_decisions(who, progress, {} if lasting else told, lasting),
+        decisions=decisions,
         asked=[] if lasting else [*earlier.asked, *about_data],
         drafted=[name for name in plan.by_id if name in (*earlier.drafted, *drafted)],
         answers={step.id: step.answers for step in plan.steps if step.answers},
-        standing=[
-            *earlier.standing,
-            *(said for said in asked if said not in about_data),
-            *(said for notes in told.values() for said in notes if lasting),
-            *(said for notes in earlier.decisions.values() for said in notes if lasting),
-            *(earlier.asked if lasting else ()),
-        ],
+        standing=list(dict.fromkeys(standing)),
         wording="" if own else report.template if report.by_model else earlier.wording,
         stand_in="" if own else digest(layout),
         figures=figures,
@@ -138,7 +145,7 @@ def _decisions(
     who: Person, progress: Progress, told: Mapping[str, list[str]], lasting: bool
 ) -> dict[str, list[str]]:
     plan = progress.plan
-    earlier = plan.recipe.decisions if plan.recipe and not lasting else {}
+    earlier = {} if lasting else _carried(plan)
     found = {}
     for step in plan.steps:
         said = told.get(step.id, ())
@@ -147,6 +154,43 @@ def _decisions(
             lines.append("A model wrote this from last time's results.")
         elif copied := ", ".join(dict.fromkeys(_copied(who, progress, step))):
             lines.append(f"A model typed these in from last time's results: {copied}.")
+        if lines:
+            found[step.id] = lines
+    return found
+
+
+def _carried(plan: Plan) -> dict[str, list[str]]:
+    """The decisions of the recipe that the run came from. Its filters are looked for afresh."""
+    decisions = plan.recipe.decisions if plan.recipe else {}
+    start = SINGLED_OUT.partition("{}")[0]
+    return {step: [d for d in own if not d.startswith(start)] for step, own in decisions.items()}
+
+
+def _as_first_run(ledger: Ledger) -> dict[str, Step]:
+    """Each step with the code that first gave it a result."""
+    ran = select(Attempt.step, Attempt.kind, Attempt.code).filter_by(run=ledger.run.id)
+    ran = ran.where(Attempt.result.is_not(None), Attempt.kind.in_(("sql", "python")))
+    attempts = ledger.session.execute(ran.order_by(Attempt.number.desc()))
+    return {name: Step(id=name, kind=kind, code=code) for name, kind, code in attempts if code}
+
+
+def _filters(progress: Progress, made: Plan, first_run: Mapping[str, Step]) -> dict[str, list[str]]:
+    """For each step of `made`, where its code singles out rows, unless that was made lasting."""
+    earlier, found = progress.plan.recipe or Recipe(), {}
+    for step in made.steps:
+        if not (conditions := conditions_in(step)):
+            continue
+        upstream = made.upstream(step.id)
+        tables = [source.profile for name, source in progress.sources.items() if name in upstream]
+        # What a model changed on a retry is no decision, and its guidance is asked about anyway.
+        first = first_run.get(step.id) if progress.plan.by_id[step.id].code else None
+        new = about_old_rows(conditions, first, tables)
+        lines = [
+            line
+            for text in dict.fromkeys(condition.text for condition in conditions)
+            if (line := SINGLED_OUT.format(text)) not in earlier.standing
+            if text in new or line in earlier.decisions.get(step.id, ())
+        ]
         if lines:
             found[step.id] = lines
     return found

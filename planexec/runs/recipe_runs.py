@@ -1,21 +1,22 @@
 """Starting a run from a recipe: what carries over to new data, and what is asked again."""
 
-import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
-from datetime import date
+from dataclasses import replace
 
 from planexec.errors import Refused
 from planexec.plan.hashing import digest
-from planexec.plan.model import EVIDENCE, Plan, Step, Value
-from planexec.plan.periods import Unit, periods_in, shifted, unit_of
+from planexec.plan.model import EVIDENCE, Plan, Step
+from planexec.plan.periods import periods_in, unit_of
 from planexec.plan.recipe import Note, Recipe
 from planexec.plan.references import Reference, referenced_names, split_template
 from planexec.plan.values import with_values
 from planexec.runs.access import require
 from planexec.runs.files import source_of
 from planexec.runs.privacy import has_model
-from planexec.runs.recipe_inputs import Misfit, is_same, misfits, spans_of
+from planexec.runs.recipe_drift import Drift
+from planexec.runs.recipe_drift import drift_of as drift_of
+from planexec.runs.recipe_drift import open_dates as open_dates
+from planexec.runs.recipe_inputs import Misfit, misfits
 from planexec.runs.second_person import recipe_authors
 from planexec.runs.starting import NO_MODEL, Options, start
 from planexec.runs.workspace import Person
@@ -29,55 +30,6 @@ LAYOUT = (
     "Follow the layout, length and language of last time's report, given below. It was about other "
     "data: keep none of its claims, and choose each reference afresh from the results.\n"
 )
-FINER_THAN_YEARS = re.compile(r"\d{4}-\d\d|\d\d?$")
-
-Span = tuple[str, str]
-
-
-@dataclass(frozen=True)
-class Drift:
-    """How the data differs from last time's."""
-
-    changed: list[str]
-    """The inputs that have other files, and the steps that fetch their data anew."""
-    spans: list[tuple[Span, Span] | None]
-    """Their dates, then and now; None where that cannot be told."""
-    vague: bool = False
-    """Some changed input's dates tell only its years."""
-    fetched: tuple[Span, Span] | None = None
-    """For what is fetched anew, the day on which the recipe was saved, and today."""
-
-    def moved(self, unit: Unit | None) -> bool:
-        """Whether the data covers other periods of this size."""
-        size = {"year": 4, "quarter": 7, "month": 7}.get(unit or "")
-        return (self.vague and unit != "year") or any(
-            not pair or [end[:size] for end in pair[0]] != [end[:size] for end in pair[1]]
-            for pair in (*self.spans, *filter(None, [self.fetched]))
-        )
-
-    @property
-    def latest(self) -> tuple[Span, Span] | None:
-        known = [pair for pair in self.spans if pair]
-        return max(known, key=lambda pair: (len(pair[1][1]) >= 7, pair[1][1]), default=None)
-
-
-def drift_of(who: Person, plan: Plan) -> Drift:
-    drift = Drift([], [])
-    for name, expected in _recipe(plan).inputs.items():
-        source = source_of(who, plan.inputs[name]) if name in plan.inputs else None
-        if source and not is_same(expected, source.files):
-            now = spans_of(source.profile)
-            drift.changed.append(name)
-            drift.spans.extend(
-                [(old, now[c]) if c in now else None for c, old in expected.spans.items()] or [None]
-            )
-            if not any(FINER_THAN_YEARS.match(high) for _, high in expected.spans.values()):
-                drift = replace(drift, vague=True)
-    if fetching := [step.id for step in plan.steps if step.kind in ("search", "tool")]:
-        made, today = _recipe(plan).made, date.today().isoformat()
-        fetched = (made, made), (today, today)
-        return replace(drift, changed=drift.changed + fetching, fetched=fetched)
-    return drift
 
 
 def all_misfits(
@@ -91,20 +43,6 @@ def all_misfits(
             name, source_of(who, plan.inputs[name]).profile, expected, (chosen or {}).get(name, {})
         )
     ]
-
-
-def open_dates(plan: Plan, drift: Drift) -> dict[str, list[Value]]:
-    """The dates that cannot be taken from last time, each with suggestions, the old value last."""
-    found = {}
-    for name in _recipe(plan).dates:
-        if (old := plan.values.get(name)) is None:
-            continue
-        unit = unit_of(old, "year month quarter" if "quarter" not in name else "quarter")
-        if drift.moved(unit):
-            ends = (drift.latest or drift.fetched) if "excluded" not in name else None
-            guess = shifted(old, unit, ends[0][1], ends[1][1]) if ends and unit else None
-            found[name] = list(dict.fromkeys([old] if guess is None else [guess, old]))
-    return found
 
 
 def model_needs(plan: Plan) -> Iterator[tuple[str, str]]:

@@ -35,7 +35,7 @@ HEADER = """\
 
 
 def recipe_text(who: Person, run_id: str, lasting: bool = False) -> str:
-    """A finished run as a plan file. With `lasting`, its guidance is not asked about again."""
+    """A finished run as a plan file. With `lasting`, guidance and filters are not asked again."""
     from planexec.runs.recipe_making import make_recipe
 
     return HEADER + dump_plan(make_recipe(who, run_id, lasting))

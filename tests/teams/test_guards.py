@@ -29,9 +29,9 @@ READS_NO_STORE = """
     exporting.download_name files.is_library files.document_of finding.deletion_text
     finding.iso_time finding.within finding.status_of last_time.shown_steps models.setting_names
     overview.merged privacy.needs_no_model privacy.queries_in_words recipe_inputs.is_same
-    recipe_inputs.misfits recipe_inputs.spans_of recipe_runs.open_dates recipe_runs.model_needs
+    recipe_inputs.misfits recipe_inputs.spans_of recipe_drift.open_dates recipe_runs.model_needs
     recipes.file_inputs starting.typed table_changes.table_changes timeline.sentence
-    unattended.plan_to_approve
+    unattended.plan_to_approve recipe_filters.conditions_in recipe_filters.about_old_rows
 """
 FOR_THE_PROCESS = """
     health.check logs.attach logs.detach models.local_model_status models.start_local_model
