@@ -12,9 +12,14 @@ from planexec.runs.privacy import has_model
 from planexec.runs.starting import NO_MODEL, typed
 from planexec.runs.workspace import Person
 from planexec.store import Ledger
+from planexec.store.access_rows import policy_in
 from planexec.store.rows import Event, Report
 
 MAX_WISH_LENGTH = 2000
+NEEDS_APPROVAL = (
+    "The team's policy has a second person approve what a report is to say. Edit the report's "
+    "wording in the plan, or ask a follow-up question."
+)
 
 
 @dataclass(frozen=True)
@@ -49,6 +54,9 @@ def revise_report(who: Person, run_id: str, words: str) -> None:
     if not has_model(who):
         raise Refused(f"Revising a report takes a model, and {NO_MODEL}")
     with acting(who, run_id) as ledger:
+        # The model puts a wish before the approved plan, and no reviewer would see it.
+        if policy_in(ledger.session).plans:
+            raise Refused(NEEDS_APPROVAL)
         progress, run = _with_report(ledger), ledger.run
         if not progress.reported and run.report_wishes[-1:] == [words]:
             return

@@ -15,6 +15,7 @@ from planexec.runs.privacy import has_model
 from planexec.runs.starting import NO_MODEL, Options, start
 from planexec.runs.workspace import Person
 from planexec.store import Ledger
+from planexec.store.access_rows import policy_in
 from planexec.store.rows import Change, Event, Gate, Revision
 
 
@@ -51,6 +52,7 @@ def fork(
         later = {g.question.text for g in ledger.all(Gate, Gate.at >= gate.at)} if gate else set()
         plan = with_values(plan, values or {}) if plan else None
         authors = second_person.contributors(ledger)
+        wishes = [] if policy_in(ledger.session).plans else parent.report_wishes
         doubtful = plan and second_person.gets_round_a_check(ledger, plan)
     if plan:
         plan = plan.replace(inputs=inputs_from(who, parent, plan))
@@ -84,7 +86,7 @@ def fork(
         playbook=parent.playbook,
         notes=notes_from(who, parent),
         clarifications=[pair for pair in parent.clarifications if pair[0] not in later],
-        report_wishes=parent.report_wishes,
+        report_wishes=wishes,
     )
 
 

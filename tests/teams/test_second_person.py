@@ -4,7 +4,7 @@ from planexec import runs
 from planexec.errors import Refused
 from planexec.plan import edits
 from planexec.plan.file import parse_plan
-from planexec.runs import forking, lending, people, recipes, sharing, tasks, verifying
+from planexec.runs import drafts, forking, lending, people, recipes, sharing, tasks, verifying
 from planexec.runs.second_person import say_at
 from tests.harness import drafted, sql, step, until, write_plan
 from tests.teams.team import FAILING, TOTAL
@@ -39,6 +39,23 @@ def test_the_owner_cannot_approve_and_an_assigned_reviewer_can(team):
     assert bob.answer("approve") == "done" and ann.view.progress.revision.approved_by == bob.name
     assert verifying.verify(team.aud.who, ann.run).ok
     assert not any(runs.sentence(event, {}).startswith("recorded") for event in ann.events())
+
+
+def test_an_approved_report_is_not_reworded_by_its_owner_alone(team, script):
+    ann, script.replies["report"] = team.ann, "All is well."
+    team.require(checks=True)
+    ann.execute([TOTAL], report="Net sales were {{ total.net }}.")
+    ann.do(drafts.revise_report, "Say that all is well")
+    assert ann.report.text.startswith("All is well.")
+    team.require(plans=True)
+    with pytest.raises(Refused, match="second person"):
+        ann.do(drafts.revise_report, "Say that it is a record")
+    ann.run = forking.fork(ann.who, ann.run)
+    team.look_at(ann.run)
+    sharing.share(ann.who, ann.run, team.bob.name, "review")
+    ann.settle()
+    assert team.bob.answer("approve") == "done"
+    assert ann.report.text.startswith("Net sales were 240.")
 
 
 def test_every_way_to_change_a_plan_needs_approval_again(team, script):
