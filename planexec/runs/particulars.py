@@ -5,13 +5,16 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
+import yaml
+
 from planexec.engine.budgets import BUDGETS, amount
 from planexec.plan.diff import Difference, diff
 from planexec.plan.gates import Question
 from planexec.plan.model import Plan
 from planexec.runs.access import reading
-from planexec.runs.chronicle import event_at
+from planexec.runs.chronicle import event_at, titles
 from planexec.runs.reports import MET
+from planexec.runs.timeline import ANSWERS
 from planexec.runs.workspace import Person
 from planexec.store import Ledger
 from planexec.store.rows import Attempt, Change, Event, Gate, Report, Result, Revision, Verdict
@@ -19,7 +22,6 @@ from planexec.store.rows import Attempt, Change, Event, Gate, Report, Result, Re
 SPEAKERS = {"system": "Standing instructions", "user": "Prompt", "assistant": "Its earlier reply"}
 SAID_ELSEWHERE = ("verdict", "step_ended", "result_stored", "result_accepted", "gate_answered")
 """Their particulars repeat those of the attempt or the question that they belong to."""
-INTERNAL = {"seals", "gate", "change", "result", "plan", "report", "wording", "document", "check"}
 
 
 @dataclass(frozen=True)
@@ -37,14 +39,34 @@ Particulars = Iterator[Particular]
 def particulars(who: Person, run_id: str, number: int) -> list[Particular]:
     with reading(who, run_id) as ledger:
         event = event_at(ledger, number)
-        found = BY_KIND.get(event.kind, _any_event)(ledger, event)
+        found = BY_KIND.get(event.kind, _said)(ledger, event)
         return [particular for particular in found if particular.text or particular.table]
 
 
-def _any_event(ledger: Ledger, event: Event) -> Particulars:
-    yield Particular(
-        "Recorded", _listed({k: v for k, v in event.data.items() if k not in INTERNAL})
-    )
+def _said(ledger: Ledger, event: Event) -> Particulars:
+    """The words that came with an event, which a page may have cut short in its sentence."""
+    text, reason = event.data.get("text", ""), event.data.get("reason", "")
+    if event.kind in ("replan_wanted", "quick_outgrown"):
+        yield Particular("Why", text or reason)
+    else:
+        yield Particular("In full", text)
+        yield Particular("Reason", reason)
+    yield Particular("Error", event.data.get("error", ""))
+
+
+def _triage(ledger: Ledger, event: Event) -> Particulars:
+    yield Particular("Playbook", event.data["playbook"].replace("_", " "))
+
+
+def _fork(ledger: Ledger, event: Event) -> Particulars:
+    number = event.data["revision"]
+    facts = [f"It starts from revision {number:,} of that run's plan."] if number else []
+    facts += ["It goes back to a question that was asked there."] * bool(event.data["gate"])
+    yield Particular("Starting point", " ".join(facts))
+
+
+def _move(ledger: Ledger, event: Event) -> Particulars:
+    yield Particular("Owner until then", event.data["before"])
 
 
 def _start(ledger: Ledger, event: Event) -> Particulars:
@@ -73,7 +95,6 @@ def _revision(ledger: Ledger, event: Event) -> Particulars:
 
 def _approval(ledger: Ledger, event: Event) -> Particulars:
     yield from _changes(ledger, 0, ledger.one(Revision, number=event.data["revision"]).plan)
-    yield Particular("The plan's fingerprint", event.data["plan"], "verbatim")
 
 
 def _proposal(ledger: Ledger, event: Event) -> Particulars:
@@ -111,7 +132,7 @@ def _gate(ledger: Ledger, event: Event) -> Particulars:
     yield from _shown(ledger, question)
     for choice in filter(None, (question.choice, *question.together)):
         yield Particular(choice.text, "\n".join(map(choice.label, choice.options)))
-    yield Particular("Answers offered", ", ".join(question.actions))
+    yield Particular("Answers offered", ", ".join(ANSWERS.get(a, a) for a in question.actions))
 
 
 def _shown(ledger: Ledger, question: Question) -> Particulars:
@@ -130,8 +151,11 @@ def _outcome(gate: Gate) -> str:
     when = datetime.fromtimestamp(gate.closed_at).strftime("%d %b %Y at %H:%M:%S")
     if not gate.answer:
         return f"Withdrawn on {when}, after a change by {gate.closed_by}."
-    why = f" Reason given: {gate.answer.note}" if gate.answer.note else ""
-    return f"{gate.closed_by} answered “{gate.answer.choice}” on {when}.{why}"
+    choice, note = gate.answer.choice, gate.answer.note
+    if not gate.answer.picked:
+        choice, note = (note, "") if choice == "other" else (ANSWERS.get(choice, choice), note)
+    why = f" Reason given: {note}" if note else ""
+    return f"{gate.closed_by} answered “{choice}” on {when}.{why}"
 
 
 def _attempt(ledger: Ledger, event: Event) -> Particulars:
@@ -142,9 +166,12 @@ def _attempt(ledger: Ledger, event: Event) -> Particulars:
     yield Particular("As sent, with values filled in", event.data.get("sent", ""), "verbatim")
     yield Particular("Error", attempt.error, "verbatim")
     yield from _made(ledger, ledger.get(Result, id=attempt.result or ""))
-    yield Particular(
-        "Fingerprints of what it read", _listed(event.data.get("needs", {})), "verbatim"
+    plan = ledger.one(Revision, number=attempt.revision).plan
+    read = (
+        plan.inputs[name].file if name in plan.inputs else f"“{plan.by_id[name].label}”"
+        for name in plan.by_id[attempt.step].needs
     )
+    yield Particular("Files and results that it read", ", ".join(read))
 
 
 def _result(ledger: Ledger, event: Event) -> Particulars:
@@ -171,7 +198,6 @@ def _made(ledger: Ledger, result: Result | None) -> Particulars:
         yield Particular("What failed", "\n".join(result.trace.get("failures", ())))
         verdicts = sorted(ledger.all(Verdict, result=result.id), key=lambda v: v.passed)
         yield Particular("Checks", "\n".join(map(_verdict, verdicts)))
-        yield Particular("The result's fingerprint", result.content, "verbatim")
 
 
 def _verdict(verdict: Verdict) -> str:
@@ -189,6 +215,8 @@ def _model_call(ledger: Ledger, event: Event) -> Particulars:
     facts += [f"It cost {data['cost']:.4f}."] if data["cost"] is not None else []
     facts += ["The token counts are estimates."] * data["estimated"]
     yield Particular("Sent to", "\n".join(facts))
+    names = titles(ledger, set(shared := data.get("shares", ())))
+    yield Particular("Steps judged", ", ".join(f"“{names.get(name, name)}”" for name in shared))
     for message in data["messages"]:
         yield Particular(SPEAKERS.get(message["role"], "Prompt"), message["content"], "verbatim")
     yield Particular("Reply", data["reply"], "verbatim")
@@ -204,12 +232,15 @@ def _search(ledger: Ledger, event: Event) -> Particulars:
 
 
 def _tool(ledger: Ledger, event: Event) -> Particulars:
-    yield Particular("Given to the tool", _listed(event.data["arguments"]), "verbatim")
+    if arguments := event.data["arguments"]:
+        listed = yaml.safe_dump(arguments, allow_unicode=True, sort_keys=False)
+        yield Particular("Given to the tool", listed.strip(), "verbatim")
     yield Particular("In the name of", event.data["user"])
 
 
 def _versions(ledger: Ledger, event: Event) -> Particulars:
-    yield Particular("Versions", _listed(event.data["versions"]))
+    versions = event.data["versions"].items()
+    yield Particular("Versions", ", ".join(f"{name} {version}" for name, version in versions))
 
 
 def _report(ledger: Ledger, event: Event) -> Particulars:
@@ -224,10 +255,6 @@ def _reply(ledger: Ledger, event: Event) -> Particulars:
     yield Particular("Reply", ledger.run.reply.text if ledger.run.reply else "", "verbatim")
 
 
-def _listed(facts: Mapping[str, Any]) -> str:
-    return "\n".join(f"{name}: {value}" for name, value in facts.items() if value not in (None, ""))
-
-
 BY_KIND: dict[str, Callable[[Ledger, Event], Particulars]] = {
     "run_started": _start,
     "budget_extended": _budget,
@@ -240,6 +267,9 @@ BY_KIND: dict[str, Callable[[Ledger, Event], Particulars]] = {
     "versions_noted": _versions,
     "code_drafted": _draft,
     "replied": _reply,
+    "triaged": _triage,
+    "run_forked": _fork,
+    "run_moved": _move,
     **dict.fromkeys(("report_made", "report_restored"), _report),
     **dict.fromkeys(("gate_opened", "gate_answered", "gate_withdrawn"), _gate),
     **dict.fromkeys(("step_started", "step_ended", "result_stored"), _attempt),

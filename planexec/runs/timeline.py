@@ -62,6 +62,12 @@ VARIANTS = {
     ),
 }
 DEPTHS = {"reply": "a direct reply", "quick": "a quick answer", "plan": "a full plan"}
+ANSWERS = {
+    "extend": "extend the budget",
+    "finish": "finish with what there is",
+    "other": "something else",
+}
+"""For the actions whose own names say too little."""
 CLOSINGS = {
     "applied": "applied the proposed change",
     "rejected": "turned down the proposed change",
@@ -80,10 +86,12 @@ def sentence(event: Event, titles: Mapping[str, str]) -> str:
     template = next(variants, SENTENCES.get(event.kind, ""))
     step = f"“{titles.get(event.step or '', event.step)}”"
     try:
+        choice = data["choice"] if "{choice}" in template else ""
         text = template.format_map(
             data
             | {
                 "step": step,
+                "choice": choice if data.get("picked") else ANSWERS.get(choice, choice),
                 "people": ", ".join(data.get("people", ())),
                 "outcome": "passes" if data.get("passed") else "fails",
                 "closing": CLOSINGS.get(data.get("state", "")),

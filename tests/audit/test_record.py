@@ -1,3 +1,4 @@
+import re
 from random import Random
 
 import pytest
@@ -5,7 +6,7 @@ import pytest
 from planexec import runs
 from planexec.errors import Refused
 from planexec.plan import edits
-from planexec.runs import chronicle
+from planexec.runs import chronicle, forking
 from planexec.runs.particulars import particulars
 from planexec.runs.past import as_it_stood
 from planexec.store import versions
@@ -84,10 +85,15 @@ def test_every_event_can_be_read_and_gone_back_to(helped, script, total):
         parts = particulars(who, run, helped.events(kind)[which].number)
         return "\n".join(f"{part.heading}: {part.text}" for part in parts)
 
-    for line in chronicle.lines(who, run):
-        assert not line.text.startswith("recorded")
-        particulars(who, run, line.event.number)
     (source,) = helped.view.progress.sources.values()
+    fork = forking.fork(who, run)
+    runs.cancel(who, fork, "Not needed")
+    for line in (*chronicle.lines(who, run), *chronicle.lines(who, fork)):
+        assert not line.text.startswith("recorded")
+        for part in particulars(who, line.event.run, line.event.number):
+            assert set(re.findall("[0-9a-f]{64}", part.text)) <= {source.files[0][1]}
+            assert part.form != "words" or not re.search(r"(?m)^[a-z_]+: |[{}]", part.text), part
+    assert "that it read: sales.csv" in told("step_started")
     assert source.files[0][1] in told("plan_revised")
     assert "- Look at sales\n+ A better goal" in told("plan_revised", -1)
     assert "Add up net sales" in told("gate_opened")
@@ -130,6 +136,12 @@ def test_versions_are_recorded_at_the_start_and_when_they_change(analyst, failin
     noted = [found for _, found in chronicle.summary(analyst.who, analyst.run).versions]
     assert [found["duckdb"] for found in noted] == [before["duckdb"], "99"]
     assert {"planexec", "Python", "pandas"} <= noted[0].keys()
+
+
+@pytest.mark.parametrize(("picked", "said"), [(False, "something else"), (True, "other")])
+def test_an_action_is_told_in_words_and_an_option_as_it_was_offered(picked, said):
+    event = Event(kind="gate_answered", data={"choice": "other", "note": "Net", "picked": picked})
+    assert runs.sentence(event, {}) == f"answered “{said}”: Net"
 
 
 @pytest.mark.parametrize("kind", ["never_heard_of", "plan_revised"])
