@@ -695,7 +695,6 @@
 "Tavily needs a key. Enter one, or pick DuckDuckGo.": "Tavily 需要密钥。请填写，或改选 DuckDuckGo。"
 "The server {} has been removed. Add it again first.": "服务器 {0} 已被移除。请先重新添加。"
 "{} is set in the environment or .env. Change it there.": "{0} 已在环境变量或 .env 中设置。请在那里修改。"
-"The change could not be stored ({}). Check the disk.": "无法保存修改（{0}）。请检查磁盘。"
 
 # runs/deciding.py
 "The model's verdict, which was not given": "模型的评审（未能给出）"
@@ -941,6 +940,7 @@
 "(Left out: this needs a model.)": "（已略去：需要模型。）"
 "A model was allowed, but {}": "已允许使用模型，但{0:message}"
 "From a recipe": "来自配方"
+"Last time: {}. The data now runs from {} to {}.": "上次：{0}。现在的数据从 {1} 到 {2}。"
 "The data now runs from {} to {}.": "现在的数据从 {0} 到 {1}。"
 "The value of {}.": "{0} 的值。"
 "It names a period that is not a parameter: {}.": "它提到的时间段不是参数：{0}。"
