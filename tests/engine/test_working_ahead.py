@@ -111,6 +111,18 @@ def test_drafting_stops_at_its_limit(helped, script, monkeypatch):
     assert ahead.to_draft(helped.view.progress) == [] and script.calls["code"] == 1
 
 
+def test_an_unexpected_error_in_a_draft_is_logged_and_holds_nothing_up(
+    helped, script, monkeypatch, caplog
+):
+    monkeypatch.setattr(ahead, "write", lambda *_: 1 / 0)
+    script.replies["code"] = RIGHT
+    helped.serve()
+    helped.execute([TOTAL])
+    assert helped.view.status == "done" and helped.value("total") == 240
+    (logged,) = [record for record in caplog.records if record.exc_info]
+    assert (logged.exc_info[0], logged.run) == (ZeroDivisionError, helped.run)
+
+
 def test_a_skip_goes_with_the_rejected_result_that_it_was_about(helped, script):
     release = threading.Event()
     script.replies |= {"code": writing(WRONG, RIGHT), "judge": slow_judge(release, "fail")}
