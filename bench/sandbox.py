@@ -1,6 +1,9 @@
 """What the sandbox adds to a step, beside starting an interpreter and importing pandas.
 
 Usage: python bench/sandbox.py
+
+A step's time is all of it, from the call to the result table, so on 100 rows it is an upper bound
+on the overhead. In a burst it is the time until the last step ends, divided by their number.
 """
 
 import statistics
@@ -65,8 +68,9 @@ def main(folder: Path) -> None:
     }
     rounds = [[timed(work) / steps for work, steps in cases.values()] for _ in range(ROUNDS)]
     medians = [statistics.median(times) for times in zip(*rounds, strict=True)]
+    print(f"{'':34} {'Each':>10} {'Times the first':>16}")
     for name, median in zip(cases, medians, strict=True):
-        print(f"{name:34} {median:7.1f} ms {median / medians[0]:6.3f}")
+        print(f"{name:34} {median:7.1f} ms {median / medians[0]:16.3f}")
     sandbox.close()
 
 

@@ -12,10 +12,9 @@ from langgraph.runtime import Runtime
 
 from planexec.engine import quick, records
 from planexec.engine.job import ChangeJob
-from planexec.engine.planning import outage
 from planexec.engine.progress import measure
 from planexec.engine.replanning import is_loop, newly_sent, propose_edits, weakens
-from planexec.engine.threads import Update, asking, gate
+from planexec.engine.threads import Update, asking, gate, outage
 from planexec.errors import Stopped
 from planexec.llm import ModelError
 from planexec.plan.diff import diff

@@ -10,7 +10,6 @@ from planexec.checks.criteria import Assessments, assess
 from planexec.engine import budgets
 from planexec.engine.material import Material
 from planexec.engine.weighing import shortfall, weigh, weigh_unaided
-from planexec.engine.wishing import wording_under
 from planexec.llm import ModelError
 from planexec.plan.document import Document, Figure, Weighing, walk
 from planexec.report.compose import compose as write_report
@@ -41,12 +40,12 @@ def first_draft(material: Material) -> Draft:
     """From the last draft of the same results, if there is one."""
     progress, run = material.progress, material.progress.run
     for heeded in range(len(run.report_wishes), -1, -1):
-        if earlier := _stored(material, wording_under(progress, run.report_wishes[:heeded])):
+        if earlier := _stored(material, progress.wording_under(run.report_wishes[:heeded])):
             break
     else:
         return _new(material)
     draft: Draft = {**earlier, "wording": progress.wording}
-    weighing = weighing_of(draft)
+    weighing = _weighing_of(draft)
     settled = run.plain_report == progress.wording or (weighing and weighing.unanswered)
     if earlier["wording"] == progress.wording or settled:
         return draft
@@ -90,12 +89,12 @@ def _too_round(material: Material, figure: Figure) -> bool:
     return figure.source == "match" and plain and shown < exact == asked
 
 
-def weighing_of(draft: Draft) -> Weighing | None:
+def _weighing_of(draft: Draft) -> Weighing | None:
     return Weighing.model_validate(stored) if (stored := draft.get("weighing")) else None
 
 
 def rendered(material: Material, draft: Draft) -> Document:
-    return material.render(draft["text"], draft["by_model"], weighing_of(draft))
+    return material.render(draft["text"], draft["by_model"], _weighing_of(draft))
 
 
 def _stored(material: Material, wording: str) -> Draft | None:
@@ -164,7 +163,7 @@ def _write(
     material: Material, draft: Draft, previous: str = "", problems: Sequence[str] = ()
 ) -> str:
     job, run, facts = material.job, material.progress.run, material.facts
-    weighing = weighing_of(draft) or Weighing()
+    weighing = _weighing_of(draft) or Weighing()
     next_at = time.monotonic() + STREAM_SECONDS
 
     def template(text: str) -> str:

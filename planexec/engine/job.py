@@ -4,18 +4,19 @@ import threading
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 from langgraph.checkpoint.base import BaseCheckpointSaver
 
-from planexec.engine import budgets
+from planexec.engine import budgets, records
 from planexec.engine.docket import Docket
 from planexec.engine.progress import Progress, StepProgress, measure
 from planexec.engine.usage import record_call
 from planexec.errors import Stopped
 from planexec.llm import Call, Client
 from planexec.llm.prompt import Model
-from planexec.plan.model import Plan
+from planexec.plan.model import Plan, Value
 from planexec.sandbox import Sandbox
 from planexec.settings import Settings
 from planexec.store import Ledger, Store
@@ -93,6 +94,21 @@ class StepJob(Job):
     @property
     def plan(self) -> Plan:
         return self.seen.plan
+
+    @property
+    def tables(self) -> dict[str, Path]:
+        artifacts = self.store.artifacts
+        return {name: artifacts.table(content) for name, content in self.now.needs.items()}
+
+    @property
+    def parameters(self) -> dict[str, Value]:
+        named = self.plan.parameters_of(self.now.step)
+        return {name: value for name, value in self.plan.values.items() if name in named}
+
+    def announce(self, ledger: Ledger, activity: str, spending: Iterable[str]) -> None:
+        """Show what the step is about to do, if it may."""
+        self.guard(ledger.run, spending)
+        records.track(ledger, self.now).activity = activity
 
     @contextmanager
     def writing(self) -> Iterator[Ledger]:

@@ -116,11 +116,11 @@ def _value(job: StepJob, reference: Reference) -> Any:
     """A parameter, a cell, or a list: of a column's values or of rows."""
     name, column = reference.name, reference.column
     # Not one that the step does not name: a page could have a model ask for it.
-    if name in job.plan.values and name in job.plan.parameters_of(job.now.step):
-        return job.plan.values[name]
+    if name in job.parameters:
+        return job.parameters[name]
     if name not in job.now.needs:
         raise Refused(f"{reference.written} refers to {name}, which is not among the step's needs.")
-    table = Result(name, Source("sql", job.store.artifacts.table(job.now.needs[name]), name))
+    table = Result(name, Source("sql", job.tables[name], name))
     if reference.conditions:
         found, count = table.find(reference.conditions, MOST_ROWS)
         rows = list(found.values())

@@ -13,7 +13,7 @@ from planexec.engine.inheriting import inherit
 from planexec.engine.job import Job
 from planexec.engine.progress import PLANNING, Progress
 from planexec.engine.proposal_forms import PlanDraft
-from planexec.engine.threads import Update, asking
+from planexec.engine.threads import Update, asking, outage
 from planexec.engine.triage import Triage
 from planexec.llm import ModelError
 from planexec.llm.prompt import prompt
@@ -96,11 +96,6 @@ def _keep(ledger: Ledger, triage: Triage, draft: PlanDraft, made: Plan | Documen
     records.revise(ledger, made, source, parent=None)
     if quickly:
         quick.admit(ledger)
-
-
-def outage(basis: str, text: str, error: ModelError, *instead: str, **fields: object) -> Question:
-    question = Question(kind="error", basis=basis, text=text, actions=("retry",), outage=True)
-    return question.replace(evidence=[str(error)], actions=("retry", *instead), **fields)
 
 
 def plan_question(progress: Progress, evidence: Sequence[str]) -> Question:

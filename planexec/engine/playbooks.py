@@ -9,7 +9,7 @@ from planexec.engine.proposed_steps import Setting, with_queries
 from planexec.errors import Refused
 from planexec.plan import edits
 from planexec.plan.file import parse_plan, sound_plan
-from planexec.plan.model import LIBRARY, Input, Plan, Step
+from planexec.plan.model import EVIDENCE, LIBRARY, Input, Plan, Step
 
 BUNDLED = Path(__file__).parent.parent / "playbooks"
 FOLDER = "playbooks"
@@ -54,7 +54,7 @@ def fitted(
 ) -> Plan:
     """The playbook on this task and these files, without the sources that the run lacks."""
     lacking = {step.id for step in playbook.steps if step.kind not in setting.kinds}
-    gathering = {step.id for step in playbook.steps if step.kind in ("lookup", "search")}
+    gathering = {step.id for step in playbook.steps if step.kind in EVIDENCE}
     if lacking - gathering or (gathering and gathering <= lacking):
         raise Refused(
             f"The playbook “{playbook.goal}” needs something that is not here: documents, web "

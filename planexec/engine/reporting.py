@@ -5,13 +5,11 @@ from typing import Any
 from langgraph.runtime import Runtime
 
 from planexec.engine import budgets, records
-from planexec.engine.drafting import Draft as Draft
-from planexec.engine.drafting import first_draft, problems_in, rendered, rewrite
+from planexec.engine.drafting import Draft, first_draft, problems_in, rendered, rewrite
 from planexec.engine.job import Job
 from planexec.engine.material import Material
-from planexec.engine.planning import outage
 from planexec.engine.progress import Progress, measure
-from planexec.engine.threads import Update, asking
+from planexec.engine.threads import Update, asking, outage
 from planexec.llm import ModelError
 from planexec.plan.hashing import digest
 from planexec.store import Ledger

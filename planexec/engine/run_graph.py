@@ -15,6 +15,7 @@ from langgraph.graph import END, START, StateGraph
 from langgraph.runtime import Runtime
 
 from planexec.engine import budgets, planning, quick, reporting, scheduler
+from planexec.engine.drafting import Draft
 from planexec.engine.job import Job
 from planexec.engine.threads import Update, asking, gate
 from planexec.plan.gates import Question
@@ -29,7 +30,7 @@ class RunState(TypedDict):
     """The wake at which the steps last had their turn."""
     over: str | None
     """The budget that stopped the last node."""
-    draft: reporting.Draft | None
+    draft: Draft | None
     question: dict[str, Any] | None
     answer: dict[str, Any]
 

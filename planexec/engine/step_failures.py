@@ -9,7 +9,6 @@ from langgraph.runtime import Runtime
 from planexec.engine import budgets, records
 from planexec.engine.job import StepJob
 from planexec.engine.step_state import Failure, StepState, step_asking
-from planexec.engine.step_work import tables
 from planexec.engine.threads import Update
 from planexec.plan.gates import Choice, Topic
 from planexec.store.rows import Result
@@ -89,7 +88,7 @@ def retry(state: StepState, runtime: Runtime[StepJob]) -> Update:
 
 
 def _columns(job: StepJob) -> list[str]:
-    return [name for path in tables(job).values() for name in pq.read_schema(path).names]
+    return [name for path in job.tables.values() for name in pq.read_schema(path).names]
 
 
 def _nearest_columns(job: StepJob, failure: Failure) -> tuple[str, ...]:

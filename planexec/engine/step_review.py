@@ -9,7 +9,6 @@ from planexec.engine.docket import Case
 from planexec.engine.job import StepJob
 from planexec.engine.judging import rule_on
 from planexec.engine.step_state import FailureKind, StepState, failing, step_asking
-from planexec.engine.step_work import announce, tables
 from planexec.engine.threads import Update
 from planexec.llm import ModelError
 from planexec.plan.keys import check_key
@@ -39,7 +38,7 @@ def check(state: StepState, runtime: Runtime[StepJob]) -> Update:
         by_model=result.by_model,
         instruction="\n".join((step.instruction, *said)),
         parameters=with_dates(plan.values),
-        tables=tables(job),
+        tables=job.tables,
         result=job.store.artifacts.table(result.content),
         trace=result.trace,
         asked="" if step.guidance else step.instruction,
@@ -132,7 +131,7 @@ def _ask_judge(job: StepJob, result: Result) -> Verdict:
                 said = earlier.evidence
                 finding = Finding(JUDGE, earlier.label, earlier.passed, said, said)
                 return _keep(ledger, result, JUDGE, "model", earlier.label, finding)
-        announce(job, ledger, "Being judged", budgets.MODEL_CALL)
+        job.announce(ledger, "Being judged", budgets.MODEL_CALL)
     # Later steps and the report may now start from this result.
     job.bell.set()
     brief = step_brief(job, result.code)

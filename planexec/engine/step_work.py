@@ -2,7 +2,6 @@
 
 import time
 import uuid
-from pathlib import Path
 from typing import Any
 
 from langgraph.runtime import Runtime
@@ -18,7 +17,7 @@ from planexec.engine.threads import Update
 from planexec.errors import Refused, Stopped
 from planexec.llm import ModelError
 from planexec.plan.gates import Choice, Topic
-from planexec.plan.model import UNJUDGED, Value
+from planexec.plan.model import UNJUDGED
 from planexec.sandbox import Asked, CodeError, Outcome
 from planexec.sources.tools import Identity
 from planexec.steps import KINDS, Work, write
@@ -53,7 +52,7 @@ def write_code(state: StepState, runtime: Runtime[StepJob]) -> Update:
     if choice := _first_open_choice(job, ""):
         return {"code": ""} | _asking(job, choice)
     with job.writing() as ledger:
-        announce(job, ledger, "Writing code", budgets.MODEL_CALL)
+        job.announce(ledger, "Writing code", budgets.MODEL_CALL)
         earlier = [a.code for a in ledger.all(Attempt, step=step.id, kind=step.kind)]
     present = state["code"] or next(reversed(earlier), "")
     try:
@@ -81,7 +80,7 @@ def permit(state: StepState, runtime: Runtime[StepJob]) -> Update:
     reasons = list(sent.warnings)
     if step.kind not in UNJUDGED:
         about = step.instruction or step.title
-        reasons += cautions(step.kind, code, about, tables(job), job.services.sandbox, job.stop)
+        reasons += cautions(step.kind, code, about, job.tables, job.services.sandbox, job.stop)
     reasons += job.plan.recipe.to_confirm(step.id) if job.plan.recipe else []
     if step.kind == "think" and step.needs and job.seen.run.strict:
         reasons.append(
@@ -124,7 +123,7 @@ def execute(state: StepState, runtime: Runtime[StepJob]) -> Update:
         if (sent.warnings or _needs_review(job, code)) and not state["reviewed"]:
             return {}
         spending = (*budgets.EXECUTION, *(() if code else budgets.MODEL_CALL))
-        announce(job, ledger, "Running", spending)
+        job.announce(ledger, "Running", spending)
         number = ledger.run.executions = ledger.run.executions + 1
         revision = ledger.run.revision
         ledger.add(Attempt(number=number, revision=revision, kind=step.kind, **made))
@@ -148,8 +147,8 @@ def execute(state: StepState, runtime: Runtime[StepJob]) -> Update:
     work = Work(
         step=step,
         code=sent.code,
-        tables=tables(job),
-        parameters=parameters(job),
+        tables=job.tables,
+        parameters=job.parameters,
         sandbox=job.services.sandbox,
         stop=job.stop,
         model=job.model(step.id),
@@ -178,21 +177,6 @@ def execute(state: StepState, runtime: Runtime[StepJob]) -> Update:
         kind = FAILURES.get(error.kind, "code")
         return failing(kind, [error.message], [error.safe_message], error.column or "")
     return {"result": _keep(job, number, outcome, made)}
-
-
-def announce(job: StepJob, ledger: Ledger, activity: str, spending: tuple[str, ...]) -> None:
-    """Show what the step is about to do, if it may."""
-    job.guard(ledger.run, spending)
-    records.track(ledger, job.now).activity = activity
-
-
-def tables(job: StepJob) -> dict[str, Path]:
-    return {name: job.store.artifacts.table(content) for name, content in job.now.needs.items()}
-
-
-def parameters(job: StepJob) -> dict[str, Value]:
-    named = job.plan.parameters_of(job.now.step)
-    return {name: value for name, value in job.plan.values.items() if name in named}
 
 
 def _keep(job: StepJob, attempt: int, outcome: Outcome, made: Update) -> str:

@@ -9,7 +9,7 @@ from langgraph.types import Command, Interrupt, interrupt
 
 from planexec.engine import records
 from planexec.engine.job import Job
-from planexec.llm import tracing
+from planexec.llm import ModelError, tracing
 from planexec.plan.gates import WITHDRAWN, Answer, Question
 from planexec.plan.hashing import digest
 from planexec.store import storage_errors
@@ -21,6 +21,11 @@ Update = dict[str, Any]
 
 def asking(question: Question) -> Update:
     return {"question": question.model_dump(mode="json", exclude_defaults=True)}
+
+
+def outage(basis: str, text: str, error: ModelError, *instead: str, **fields: object) -> Question:
+    question = Question(kind="error", basis=basis, text=text, actions=("retry",), outage=True)
+    return question.replace(evidence=[str(error)], actions=("retry", *instead), **fields)
 
 
 def gate(state: Any) -> Update:

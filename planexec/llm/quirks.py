@@ -1,13 +1,12 @@
 """How to word a request so that a provider accepts it, learnt from what it turns down."""
 
-import hashlib
-import json
 import re
 from dataclasses import dataclass, replace
 from typing import Any
 
 from planexec.llm.calls import Message
 from planexec.llm.endpoints import Endpoint
+from planexec.plan.hashing import digest
 
 REPAIRS = 2
 REASONING_TOKENS = 16_000
@@ -75,7 +74,7 @@ class Quirks:
     def _format(self, request: Request) -> dict[str, Any] | None:
         if (schema := request.json_schema) is None:
             return None
-        if self.json_schema and _digest(schema) not in self.bad_schemas:
+        if self.json_schema and digest(schema) not in self.bad_schemas:
             return {"type": "json_schema", "json_schema": {"name": "answer", "schema": schema}}
         if self.json_object and any("json" in m["content"].lower() for m in request.messages):
             return {"type": "json_object"}
@@ -109,9 +108,5 @@ class Quirks:
         # One schema that a provider cannot compile says nothing about the others.
         only_this = not said or re.search("invalid schema|grammar|conversion", said.lower())
         if only_this and len(self.bad_schemas) < 100:
-            return replace(self, bad_schemas=self.bad_schemas | {_digest(request.json_schema)})
+            return replace(self, bad_schemas=self.bad_schemas | {digest(request.json_schema)})
         return replace(self, json_schema=False)
-
-
-def _digest(schema: object) -> str:
-    return hashlib.sha256(json.dumps(schema).encode()).hexdigest()
