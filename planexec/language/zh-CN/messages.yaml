@@ -6,6 +6,7 @@
 "It has {}.": "其中有 {0:part}。"
 "The code types in the sentence “{}”. Compute each figure as a column.": "代码里直接写入了句子“{0}”。请把每个数字作为一列计算出来。"
 "No figure is typed into a sentence": "没有把数字直接写进句子"
+"The title “{}” states a figure. Leave it out: the chart shows the values.": "标题“{0}”中写有数字。请去掉它：图表本身会显示数值。"
 "The step names {}, but the code uses other columns.": "步骤指定的是 {0}，但代码用了别的列。"
 "The code uses a column that the step names": "代码使用了步骤指定的列"
 
