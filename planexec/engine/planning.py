@@ -23,6 +23,7 @@ from planexec.plan.hashing import digest
 from planexec.plan.model import Plan
 from planexec.store import Ledger
 from planexec.store.ledger import as_stored
+from planexec.store.rights import expect_origin
 from planexec.store.rows import Run
 
 MAX_TOKENS = 3000
@@ -75,6 +76,8 @@ def plan(state: Any, runtime: Runtime[Job]) -> Update:
 
 
 def _keep(ledger: Ledger, triage: Triage, draft: PlanDraft, made: Plan | Document) -> None:
+    # A share can end while the model is planning.
+    expect_origin(ledger)
     run, picked = ledger.run, not ledger.run.depth
     run.playbook = triage.playbook_in(draft)
     quickly = (run.depth or draft.depth) == "quick" and not run.playbook

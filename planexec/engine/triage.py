@@ -18,6 +18,8 @@ from planexec.plan.model import Input, Plan
 from planexec.report.rendering import render
 from planexec.sources.tools import Toolbox
 from planexec.sources.web import provider_name
+from planexec.store import Ledger
+from planexec.store.rights import expect_origin
 from planexec.store.rows import Run, Source
 
 MAX_CLARIFICATIONS = 3
@@ -58,13 +60,16 @@ class Triage:
 
     @classmethod
     def of(cls, job: Job, progress: Progress) -> Self:
+        """Raises `Refused` for a follow-up whose owner may no longer read the run before it."""
         run, home = progress.run, job.services.settings.home
         inputs = {name: Input.model_validate(given) for name, given in run.inputs.items()}
         setting = setting_of(job.services, progress.sources, run.task)
         earlier, offered = None, {}
         if run.follow_up and run.parent:
-            with suppress(Refused), job.store.read(run.parent) as ledger:
-                earlier = measure(ledger)
+            with job.store.read(run.id) as ledger:
+                expect_origin(ledger)
+                with suppress(Refused):
+                    earlier = measure(Ledger(ledger.session, run.parent))
         if run.playbook:
             offered = {run.playbook: playbooks.load(home, run.playbook)}
         elif run.depth in ("", "plan") and not run.follow_up:
