@@ -7,11 +7,11 @@ from planexec.store import Ledger
 from planexec.store.rows import Event, Usage
 
 if TYPE_CHECKING:
-    from planexec.llm import Call
+    from planexec import llm
 
 
 def record_call(
-    ledger: Ledger, call: "Call", step: str | None, shares: Mapping[str, float] | None
+    ledger: Ledger, call: "llm.Call", step: str | None, shares: Mapping[str, float] | None
 ) -> None:
     """A call for several steps has no `step`, but the share of it that each one had."""
     run, tokens = ledger.run, call.input_tokens + call.output_tokens
