@@ -90,6 +90,14 @@ def helped(tmp_path, model, database_settings):
 
 
 @pytest.fixture
+def online(tmp_path, model, web):
+    """With a model, and the `web` that the test's folder provides."""
+    made = Analyst(tmp_path, environment(tmp_path / "home", model.url, **web.variables))
+    yield made
+    made.close()
+
+
+@pytest.fixture
 def planexec(tmp_path, database_settings):
     """The command line, on the same home as `analyst`."""
     return Command(tmp_path, environment(tmp_path / "home", **database_settings))

@@ -3,7 +3,9 @@
 import logging
 import threading
 import time
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from contextvars import Context, ContextVar
 from typing import TYPE_CHECKING
 
 from filelock import Timeout
@@ -30,8 +32,20 @@ GRACE_SECONDS = 1.0
 RETRY_SECONDS = 5.0
 DRIVE_POLL_SECONDS = 0.1
 HOUSEKEEPING_SECONDS = 3600
+GIVE_WAY_SECONDS = 0.1
 
 log = logging.getLogger(__name__)
+_giving_way = ContextVar("giving_way", default=False)
+
+
+@contextmanager
+def giving_way() -> Iterator[None]:
+    """Runs woken within move a moment later. Their threads would hold up a page being drawn."""
+    token = _giving_way.set(True)
+    try:
+        yield
+    finally:
+        _giving_way.reset(token)
 
 
 class Worker:
@@ -66,7 +80,9 @@ class Worker:
             services.client.warm()
 
     def wake(self, run_id: str) -> None:
-        if bell := self._bells.get(run_id):
+        if _giving_way.get():
+            threading.Timer(GIVE_WAY_SECONDS, Context().run, (self.wake, run_id)).start()
+        elif bell := self._bells.get(run_id):
             bell.set()
         elif self._serving and not self._store.shared:
             self._take(run_id)
