@@ -3,10 +3,10 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from datetime import date
 from itertools import groupby
 from pathlib import PurePath
 
+import numpy as np
 import pyarrow as pa
 
 from planexec.errors import Refused
@@ -28,6 +28,7 @@ SCHEMA = pa.schema(
         ("published", pa.date32()),
     ]
 )
+_OWN, _SHARED = ["text", "heading", "page"], ["source", "title", "category", "published"]
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b\x0e-\x1f\ud800-\udfff]")
 
 
@@ -68,7 +69,7 @@ def read_document(file: File, reading: Reading) -> Table:
         effective=stated,
         unread_pages=tuple(text.unread),
     ).labelled(reading)
-    data = pa.table(list(zip(*rows, strict=True)), names=["text", "heading", "page"])
+    data = pa.table(list(zip(*rows, strict=True)), names=_OWN)
     return join_documents([(data, found)], table_name(stem, set()), file.name, notes)
 
 
@@ -76,15 +77,12 @@ def join_documents(
     documents: Sequence[tuple[pa.Table, DocumentFile]], name: str, label: str, notes: Sequence[str]
 ) -> Table:
     """One table, in which each passage carries its document's name, category and date."""
-    parts = []
-    for data, file in documents:
-        shared: dict[str, str | date | None] = {"source": file.file, "title": file.title}
-        shared |= {"category": file.category or None, "published": file.effective}
-        columns = [
-            pa.repeat(shared[n], len(data)) if n in shared else data[n] for n in SCHEMA.names
-        ]
-        parts.append(pa.table(columns, names=SCHEMA.names).cast(SCHEMA))
-    joined, files = pa.concat_tables(parts), tuple(file for _, file in documents)
+    parts, files = zip(*documents, strict=True)
+    own = pa.concat_tables(part.select(_OWN) for part in parts).combine_chunks()
+    labels = [(file.file, file.title, file.category or None, file.effective) for file in files]
+    shared = pa.table(list(zip(*labels, strict=True)), names=_SHARED)
+    shared = shared.take(np.repeat(range(len(parts)), list(map(len, parts))))
+    joined = pa.table({n: (own if n in _OWN else shared)[n] for n in SCHEMA.names}).cast(SCHEMA)
     profile = Profile(
         name=name,
         file=label,

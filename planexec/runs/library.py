@@ -74,20 +74,23 @@ def add(
         sources[file] = files.read_documents(who, [file], Reading(encoding=reading.encoding))
     with who.store.writing() as session:
         rows = {source.files[0][1]: row for row, source in _kept(session, who)}
+        names, hashes = {row.name for row in rows.values()}, {file.sha256 for file in sources}
+        spelled = _spellings(row for sha256, row in rows.items() if sha256 not in hashes)
         for file, source in sources.items():
             if file.sha256 not in rows:
                 stated = files.document_of(source)
                 rows[file.sha256] = LibraryDocument(
                     owner=who.name,
-                    name=_free_name(file.name, {row.name for row in rows.values()}),
+                    name=_free_name(file.name, names),
                     source=source.id,
                     category=stated.category,
                     effective=stated.effective,
                 )
+                names.add(rows[file.sha256].name)
             elif reading.encoding:
                 rows[file.sha256].source = source.id
             holds.take(session, file.sha256)
-            _label(rows[file.sha256], source, reading, rows.values())
+            _label(rows[file.sha256], source, reading, spelled)
         if len(rows) > MAX_DOCUMENTS:
             raise Refused(f"A library holds up to {MAX_DOCUMENTS:,} documents. Remove some first.")
         session.add_all(rows.values())
@@ -99,7 +102,8 @@ def label(who: Person, name: str, reading: Reading) -> None:
     require(who, "analyst")
     with who.store.writing() as session:
         row = _named(session, who, name)
-        _label(row, session.get_one(Source, row.source), reading, session.scalars(_own(who)))
+        spelled = _spellings(other for other in session.scalars(_own(who)) if other is not row)
+        _label(row, session.get_one(Source, row.source), reading, spelled)
 
 
 def remove(who: Person, *names: str) -> None:
@@ -173,12 +177,14 @@ def _free_name(name: str, taken: set[str]) -> str:
     return next(free for free in chain([name], numbered) if free not in taken)
 
 
-def _label(
-    row: LibraryDocument, source: Source, reading: Reading, others: Iterable[LibraryDocument]
-) -> None:
+def _spellings(rows: Iterable[LibraryDocument]) -> dict[str, str]:
+    """A category keeps the letter case that other documents give it."""
+    return {row.category.casefold(): row.category for row in rows}
+
+
+def _label(row: LibraryDocument, source: Source, reading: Reading, spelled: dict[str, str]) -> None:
     document = _document(row, source).labelled(reading)
     if len(document.category) > MAX_CATEGORY_LENGTH:
         raise Refused(f"A category may be up to {MAX_CATEGORY_LENGTH} characters. Shorten it.")
-    spelled = {other.category.casefold(): other.category for other in others if other is not row}
-    row.category = spelled.get(document.category.casefold(), document.category)
+    row.category = spelled.setdefault(document.category.casefold(), document.category)
     row.effective = document.effective

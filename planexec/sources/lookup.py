@@ -83,10 +83,10 @@ def best_passages(passages: Sequence[Passage], query: str, limit: int) -> list[P
 
 def _searched(data: pa.Table) -> Iterator[str]:
     """A passage is also found by its document's name and title, and by its heading."""
-    for batch in data.to_batches(1000):
-        for row in batch.to_pylist():
-            names = dict.fromkeys((PurePath(row["source"]).stem, row["title"], row["heading"]))
-            yield " . ".join([*filter(None, names), row["text"]])
+    stems = {source: PurePath(source).stem for source in data["source"].unique().to_pylist()}
+    columns = (data[name].to_pylist() for name in ("source", "title", "heading", "text"))
+    for source, title, heading, text in zip(*columns, strict=True):
+        yield " . ".join([*filter(None, dict.fromkeys((stems[source], title, heading))), text])
 
 
 def _merged(

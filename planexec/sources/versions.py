@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Sequence
 from datetime import date
@@ -31,8 +32,10 @@ def successors(documents: Sequence[DocumentFile]) -> dict[DocumentFile, Document
     pairs = []
     for versions in series.values():
         versions.sort(key=lambda version: version[0])
+        days = [day for day, _ in versions]
         for day, document in versions:
-            later = (v for v in versions if v[0] > day and not _filed_apart(v[1], document))
+            after = map(versions.__getitem__, range(bisect_right(days, day), len(days)))
+            later = (version for version in after if not _filed_apart(version[1], document))
             if version := next(later, None):
                 pairs.append((*version, document))
     return {old: new for _, new, old in sorted(pairs, key=lambda pair: pair[0], reverse=True)}

@@ -1,5 +1,7 @@
 import random
+import shutil
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from datetime import date
 
 import pytest
@@ -7,7 +9,9 @@ import pytest
 from planexec import runs
 from planexec.errors import Refused
 from planexec.plan.facts import Passage
+from planexec.plan.reading import Reading
 from planexec.runs import library
+from planexec.sources import index
 from planexec.sources.lookup import INDEXES, best_passages, holds_passages, look_up
 from tests.documents.making import RULES, pdf
 
@@ -128,5 +132,29 @@ def test_an_index_is_shared_between_threads_and_rebuilt_if_damaged(analyst, stor
         with ThreadPoolExecutor(6) as pool:
             found = list(pool.map(lambda _: look_up(tables[:2], "meals\n赎回", cache), range(6)))
         assert {tuple(hit.source for hit in hits) for hits in found} == {("handbook.pdf", "r.md")}
-        for index in cache.glob("*.index"):
-            index.write_bytes(b"damaged" * 100)
+        for path in cache.glob("*.index"):
+            path.write_bytes(b"damaged" * 100)
+
+
+def test_a_change_to_the_library_indexes_only_what_is_new(analyst, keep, find, monkeypatch):
+    keep("handbook.pdf", HANDBOOK)
+    keep("rules.md", RULES)
+    find("hotels")
+    done, indexed = [], index.indexed
+    monkeypatch.setattr(index, "indexed", lambda text: done.append(text) or indexed(text))
+    keep("a.md", "Hotels for staff need receipts.")
+    library.label(analyst.who, "rules.md", Reading(category="funds"))
+    queries = ["staff hotels", "receipts", "赎回\ncategory: funds"]
+    found = list(map(find, queries))
+    assert done == ["a . Hotels for staff need receipts."]
+    shutil.rmtree(analyst.who.store.home / INDEXES)
+    assert all(found) and list(map(find, queries)) == found
+
+
+def test_an_index_never_takes_over_the_words_of_another_document(tmp_path):
+    texts = ["Meals are paid.", "Hotels are capped.", "Meals are paid."]
+    index.Index.kept(tmp_path, "before", [*texts, "Zanzibar is secret."]).close()
+    with closing(index.Index.kept(tmp_path, "after", texts)) as after:
+        assert after.counts("meal").tolist() == [1, 0, 1]
+    holders = [path for path in tmp_path.glob("*.index") if b"anzibar" in path.read_bytes()]
+    assert [path.name.split(".")[0] for path in holders] == ["before"]
