@@ -8,7 +8,7 @@ from planexec.inputs.passages import split_passages
 from planexec.inputs.prose import is_document
 from planexec.inputs.tables import read_table, read_tables
 
-VERSION = 1
+VERSION = 2
 """Raised whenever the same file and reading could give another table or profile."""
 DOCUMENT_VERSION = 3
 """The same, for documents."""

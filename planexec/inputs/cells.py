@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -46,6 +47,11 @@ class Cells:
             values = values if trimmed.any() else raw
         empty = mask(pc.equal(lengths, 0))
         return cls(blank(values, empty), codes, column, trimmed & ~empty, name, place)
+
+    @cached_property
+    def filled(self) -> int:
+        """How many rows have a value."""
+        return int(np.count_nonzero(self.spread(present(self.values))))
 
     def spread(self, values: Any) -> Any:
         """From one entry for each of `values` to one for each row."""

@@ -1,6 +1,6 @@
 """Taking in the analyst's files: each is stored once, and parsed once for each reading."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO, NamedTuple
 
@@ -8,13 +8,12 @@ from sqlalchemy import select
 
 from planexec.errors import Refused
 from planexec.plan.edits import free_name
-from planexec.plan.file import MAX_PLAN_BYTES, parse_plan
 from planexec.plan.hashing import digest
-from planexec.plan.model import LIBRARY, Input, Plan
+from planexec.plan.model import LIBRARY, Input
 from planexec.plan.reading import DocumentFile, Reading
 from planexec.runs.access import require
 from planexec.runs.holdings import expect_files, expect_table, source_for
-from planexec.runs.paths import find_paths, open_file
+from planexec.runs.paths import open_file
 from planexec.runs.workspace import Person
 from planexec.store import storage_errors
 from planexec.store.holds import put_held
@@ -97,105 +96,6 @@ def table_rows(who: Person, content: str, count: int, start: int = 0) -> "pa.Tab
     expect_table(who, content)
     with storage_errors():
         return who.store.artifacts.rows(content, count, start)
-
-
-def load_plan(
-    who: Person, path: Path, instead: Mapping[str, str] | None = None, current: Plan | None = None
-) -> Plan:
-    """A plan file with its inputs read. `instead` names other files for some of them.
-
-    When it revises a run's `current` plan, an input that it declares as before keeps the
-    corrections made since, and the run's own copy if the file was replaced or is gone.
-    """
-    require(who, "analyst")
-    with open_file(who, path, MAX_PLAN_BYTES) as stream:
-        plan = parse_plan(stream.read())
-    instead = instead or {}
-    if unknown := instead.keys() - plan.inputs.keys():
-        known = ", ".join(plan.inputs) or "none"
-        raise Refused(f"The plan has no input named {min(unknown)!r}. Its inputs are: {known}.")
-    inputs = {}
-    for name, given in plan.inputs.items():
-        given = given.replace(replaced=name in instead)
-        if is_library(given) and not given.replaced:
-            inputs[name] = _library(who, current)
-            continue
-        folder, pattern = (Path(), instead[name]) if given.replaced else (path.parent, given.file)
-        paths, stack = find_paths(who, folder, pattern)
-        users = {step.kind for step in plan.steps if name in step.needs}
-        if users == {"lookup"} and pattern.lower().endswith(".txt") and not given.reading.kind:
-            # Prose with many commas would pass for a table.
-            given = given.replace(reading=given.reading.model_copy(update={"kind": "document"}))
-        before = current.inputs.get(name) if current and not given.replaced else None
-        if before and (before.file, before.sheet, before.table) == (
-            given.file,
-            given.sheet,
-            given.table,
-        ):
-            # A recipe keeps apart what holds for one file only, such as the last row.
-            exported = plan.recipe if current and plan.recipe != current.recipe else None
-            kept = exported.inputs.get(name) if exported else None
-            apart = kept and kept.reading == before.reading != Reading()
-            if apart or "reading" not in plan.inputs[name].model_fields_set:
-                given = given.replace(reading=before.reading)
-            if before.replaced or not paths:
-                inputs[name] = reread(who, before, given.reading)
-                continue
-        if not paths:
-            raise Refused(
-                f"Input {name!r}: there is no file {folder / pattern}. Correct the path (in a plan "
-                "file it is relative to that file), or give one with --input."
-            )
-        inputs[name] = read_input(who, given, [add_path(who, found) for found in paths], stack)
-    return with_documents(who, plan.replace(inputs=inputs), current)
-
-
-def with_documents(who: Person, plan: Plan, current: Plan | None = None) -> Plan:
-    """Give each lookup that needs no document all of the plan's, or else the library."""
-    inputs = {
-        name: _library(who, current) if is_library(given) and not given.source else given
-        for name, given in plan.inputs.items()
-    }
-    documents = [name for name, given in inputs.items() if source_of(who, given).profile.document]
-    own = [name for name in documents if not is_library(inputs[name])]
-    steps = []
-    for step in plan.steps:
-        if step.kind == "lookup" and not set(step.needs) & set(documents):
-            if not documents:
-                problem = f"“{step.label}” looks in documents, but the plan has none"
-                documents = [free_name(LIBRARY, [*inputs, *plan.by_id, *plan.parameters])]
-                inputs[documents[0]] = _library(who, current, problem)
-            step = step.replace(needs=(*step.needs, *(own or documents)))
-        steps.append(step)
-    return plan.replace(inputs=inputs, steps=steps)
-
-
-def _library(who: Person, current: Plan | None, problem: str = "The plan needs documents") -> Input:
-    """A run that is revised keeps the library that it started with."""
-    from planexec.runs.library import as_input
-
-    kept = (given for given in (current.inputs.values() if current else ()) if is_library(given))
-    if found := next(kept, None) or as_input(who):
-        return found
-    raise Refused(
-        f"{problem} and your library is empty. Name a PDF, Word, Markdown or text file under "
-        "`inputs`, or add one on the Library page or with `planexec library add FILE`."
-    )
-
-
-def _read_whole(who: Person, file: StoredFile) -> list[Source]:
-    from planexec.inputs import VERSION, read_tables
-
-    batch = digest(VERSION, file)
-    with who.store.reading() as session:
-        query = select(Source).filter_by(batch=batch).order_by(Source.position)
-        if known := list(session.scalars(query)):
-            return known
-    sources = [
-        _source(who, table, [file], id=digest(batch, position), batch=batch, position=position)
-        for position, table in enumerate(read_tables(_on_disk(who, file)))
-    ]
-    return _keep(who, sources)
 
 
 def read_input(who: Person, given: Input, files: Sequence[StoredFile], stack: bool) -> Input:
@@ -281,6 +181,21 @@ def is_document(who: Person, file: StoredFile, reading: Reading) -> bool:
     from planexec import inputs
 
     return inputs.is_document(_on_disk(who, file), reading)
+
+
+def _read_whole(who: Person, file: StoredFile) -> list[Source]:
+    from planexec.inputs import VERSION, read_tables
+
+    batch = digest(VERSION, file)
+    with who.store.reading() as session:
+        query = select(Source).filter_by(batch=batch).order_by(Source.position)
+        if known := list(session.scalars(query)):
+            return known
+    sources = [
+        _source(who, table, [file], id=digest(batch, position), batch=batch, position=position)
+        for position, table in enumerate(read_tables(_on_disk(who, file)))
+    ]
+    return _keep(who, sources)
 
 
 def _on_disk(who: Person, file: StoredFile) -> "File":

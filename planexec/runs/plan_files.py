@@ -55,6 +55,9 @@ def load_plan(
                 "file it is relative to that file), or give one with --input."
             )
         inputs[name] = read_input(who, given, [add_path(who, found) for found in paths], stack)
+    for name, before in current.inputs.items() if current else ():
+        if name in inputs and _is_only_read_again(who, before, inputs[name]):
+            inputs[name] = inputs[name].replace(source=before.source)
     return with_documents(who, plan.replace(inputs=inputs), current)
 
 
@@ -80,6 +83,14 @@ def with_documents(who: Person, plan: Plan, current: Plan | None = None) -> Plan
 
 def _place(given: Input) -> tuple[str, str | None, int | None]:
     return given.file, given.sheet, given.table
+
+
+def _is_only_read_again(who: Person, before: Input, now: Input) -> bool:
+    """After an upgrade a file is read again, under a new id. Its table has seldom changed."""
+    if now.source == before.source or _place(now) != _place(before):
+        return False
+    old, new = source_of(who, before), source_of(who, now)
+    return (old.files, old.content, before.reading) == (new.files, new.content, now.reading)
 
 
 def _keeps_corrections(plan: Plan, current: Plan, name: str) -> bool:

@@ -53,6 +53,12 @@ def test_subtotals_are_set_aside_unless_kept(read):
     assert read(text, keep_totals=True).profile.row_count == 7
 
 
+def test_subtotals_are_set_aside_however_many_there_are(read):
+    groups = (f"a,{n}\nb,{n + 1}\nSubtotal,{2 * n + 1}\n" for n in range(6000))
+    profile = read("zone,sold\n" + "".join(groups)).profile
+    assert (profile.row_count, profile.set_aside_count) == (12_000, 6000)
+
+
 @pytest.mark.parametrize("last", ["Total,50", "West, upper,5"])
 def test_a_row_that_may_be_wrong_is_kept_and_asked_about(read, last):
     table = read(f"{BODY}{last}\n")
