@@ -15,7 +15,7 @@ from planexec.sources import mcp_config
 from planexec.sources.mcp_config import Server
 from planexec.sources.tool import Identity, Tool, ToolError, read_only
 from planexec.sources.tool_files import ToolFile, tool_files
-from planexec.sources.web_waiting import finish
+from planexec.sources.waiting import finish
 
 if TYPE_CHECKING:
     import pyarrow as pa

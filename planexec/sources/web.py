@@ -86,6 +86,6 @@ def search_web(
             f"or set {SEARCH} to tavily or duckduckgo."
         )
     from planexec.sources.search import Search
-    from planexec.sources.web_waiting import finish
+    from planexec.sources.waiting import finish
 
     return finish(Search(settings, read_pdf, on_request).run(*read_queries(queries)), stop)
