@@ -3,6 +3,8 @@
 import keyword
 import re
 import unicodedata
+from collections import Counter
+from itertools import chain, count
 
 # Listed here, not asked of DuckDB, so that a saved plan keeps its names when DuckDB changes.
 _SQL_WORDS = """
@@ -44,21 +46,19 @@ def table_name(text: str, taken: set[str]) -> str:
 def column_names(given: list[str]) -> tuple[list[str], list[str]]:
     """Names that differ by more than case, and a note of any that had to be made up."""
     taken = {name.casefold() for name in given}
-    names, changed, seen = [], [], set()
+    names, changed, seen = [], [], Counter[str]()
     for position, name in enumerate(given, 1):
-        if not name or name.casefold() in seen:
-            name = _unused(name or f"column_{position}", taken)
+        seen[key := name.casefold()] += 1
+        if not name or seen[key] > 1:
+            name = _unused(name, taken, seen[key]) if name else _unused(f"column_{position}", taken)
             changed.append(name)
-        seen.add(name.casefold())
         names.append(name)
     note = f"Columns with no name, or the name of another, are called: {', '.join(changed[:20])}."
     return names, [note] if changed else []
 
 
-def _unused(name: str, taken: set[str]) -> str:
-    found, number = name, 1
-    while found.casefold() in taken:
-        number += 1
-        found = f"{name}_{number}"
+def _unused(name: str, taken: set[str], least: int = 2) -> str:
+    numbered = (f"{name}_{number}" for number in count(least))
+    found = next(free for free in chain([name], numbered) if free.casefold() not in taken)
     taken.add(found.casefold())
     return found

@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections import Counter
 from collections.abc import Iterator
 from decimal import Decimal
 from pathlib import Path
@@ -38,7 +39,6 @@ def _values(text: str) -> Iterator[Any]:
     """One value, or one to a line. Fractions stay exact, and are told apart from text."""
     decoder = json.JSONDecoder(
         parse_float=Decimal,
-        parse_int=int,
         parse_constant=str,
         object_pairs_hook=_unique,
         strict=False,
@@ -52,8 +52,7 @@ def _values(text: str) -> Iterator[Any]:
 def _unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     record = dict(pairs)
     if len(record) < len(pairs):
-        keys = [key for key, _ in pairs]
-        key = next(key for key in keys if keys.count(key) > 1)
+        ((key, _),) = Counter(key for key, _ in pairs).most_common(1)
         raise Refused(f"A record has the key “{key}” twice. Rename or remove one of them.")
     return record
 
