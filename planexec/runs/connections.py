@@ -1,7 +1,6 @@
 """What a person can set about web search and tools. No key or secret is ever given back."""
 
 import json
-import threading
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -17,8 +16,6 @@ from planexec.sources.mcp_config import MCP
 from planexec.sources.tool_files import TOOLS
 from planexec.sources.tools import Tool, Toolbox, forget_tools
 from planexec.sources.web import ALLOW, SEARCH, TAVILY_ADDRESS, TAVILY_KEY
-
-_saving = threading.RLock()
 
 
 @dataclass(frozen=True)
@@ -76,15 +73,17 @@ def save_search(who: Person, choice: str, key: str, allowed_hosts: str) -> None:
     if key:
         # The key is saved beside the address that it is for, and the old key is gone by then.
         address = "" if account[0] == web.TAVILY else account[0]
-        _save(who, {TAVILY_KEY: ""})
-        _save(who, {TAVILY_ADDRESS: address, TAVILY_KEY: key})
+        who.workspace.save_settings({TAVILY_KEY: ""})
+        who.workspace.save_settings({TAVILY_ADDRESS: address, TAVILY_KEY: key})
     changes = {SEARCH: choice, ALLOW: allowed_hosts.strip()}
-    _save(who, {name: value for name, value in changes.items() if name not in settings.outside})
+    who.workspace.save_settings(
+        {name: value for name, value in changes.items() if name not in settings.outside}
+    )
 
 
 def forget_key(who: Person) -> None:
     require(who, "admin")
-    _save(who, {TAVILY_KEY: "", TAVILY_ADDRESS: ""})
+    who.workspace.save_settings({TAVILY_KEY: "", TAVILY_ADDRESS: ""})
 
 
 def tools(who: Person) -> tuple[list[Tool], list[str]]:
@@ -107,7 +106,7 @@ def save_tool_files(who: Person, text: str) -> None:
         str(Path(name).absolute()) if name.endswith(".py") and not name.startswith("~") else name
         for name in tool_files.entries(text)
     ]
-    _save(who, {TOOLS: ",".join(names)})
+    who.workspace.save_settings({TOOLS: ",".join(names)})
     forget_tools()
 
 
@@ -117,20 +116,20 @@ def add_servers(who: Person, pasted: str) -> None:
     added = mcp_config.read_entries(pasted, "What was pasted")
     for name, entry in added.items():
         mcp_config.read_server(name, entry, who.workspace.settings)
-    with _saving:
+    with who.workspace.saving():
         _save_servers(who, _saved_servers(who) | added)
 
 
 def remove_server(who: Person, name: str) -> None:
     require(who, "admin")
-    with _saving:
+    with who.workspace.saving():
         _save_servers(who, {n: entry for n, entry in _saved_servers(who).items() if n != name})
 
 
 def mark_read_only(who: Person, server: str, names: list[str]) -> None:
     """Let exactly these tools of a saved server be called without an approval of each call."""
     require(who, "admin")
-    with _saving:
+    with who.workspace.saving():
         saved = _saved_servers(who)
         if server not in saved:
             raise Refused(f"The server {server} has been removed. Add it again first.")
@@ -152,25 +151,13 @@ def _saved_servers(who: Person) -> dict[str, dict[str, Any]]:
 
 def _save_servers(who: Person, servers: Mapping[str, Any]) -> None:
     if who.store.shared:
-        _save(who, {mcp_config.SAVED_SETTING: json.dumps({"mcpServers": servers}) * bool(servers)})
+        who.workspace.save_settings(
+            {mcp_config.SAVED_SETTING: json.dumps({"mcpServers": servers}) * bool(servers)}
+        )
         return
     home = who.workspace.settings.home
-    try:
+    with who.workspace.saving():
         # A temporary file can be read only by its owner, and takes the old one's place at once.
         with NamedTemporaryFile("w", dir=home, delete=False) as file:
             json.dump({"mcpServers": servers}, file, indent=2)
         (home / file.name).replace(home / mcp_config.SAVED_FILE)
-    except OSError as error:
-        raise _unsaved(error) from None
-
-
-def _save(who: Person, changes: Mapping[str, str]) -> None:
-    try:
-        with _saving:
-            who.workspace.settings.save(changes)
-    except OSError as error:
-        raise _unsaved(error) from None
-
-
-def _unsaved(error: OSError) -> Refused:
-    return Refused(f"The change could not be stored ({error.strerror}). Check the disk.")

@@ -28,7 +28,7 @@ def budget(who: Person) -> dict[str, Default]:
 def save(who: Person, limits: Mapping[str, float], strict: bool) -> None:
     require(who, "admin")
     changes = {BUDGETS[name].setting: str(limit) for name, limit in limits.items()}
-    who.workspace.settings.save(changes | {STRICT_SETTING: "1" if strict else ""})
+    who.workspace.save_settings(changes | {STRICT_SETTING: "1" if strict else ""})
 
 
 def confinement(who: Person) -> tuple[bool, str]:

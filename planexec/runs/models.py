@@ -4,7 +4,6 @@ It is for admins. Every function reads the saved settings afresh, and raises `Re
 input.
 """
 
-import threading
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -19,7 +18,6 @@ from planexec.runs.workspace import Person
 from planexec.settings import Settings
 
 MAIN = "main"
-_saving = threading.Lock()
 
 
 @dataclass(frozen=True)
@@ -85,7 +83,7 @@ def check_connection(who: Person, connection: Connection) -> list[tuple[Destinat
 
 
 def save_connection(who: Person, connection: Connection) -> None:
-    with _saving:
+    with who.workspace.saving():
         settings = _settings(who)
         changes = _changes(settings, connection)
         endpoints.in_use(_with(settings, changes))
@@ -93,8 +91,8 @@ def save_connection(who: Person, connection: Connection) -> None:
         names = [setting_names(slot) for slot in (MAIN, *SLOTS)]
         keys = {each.key: changes[each.key] for each in names}
         if any(changes[each.address] != settings.saved.get(each.address, "") for each in names):
-            _save(settings, changes | dict.fromkeys(keys, ""))
-        _save(settings, changes)
+            settings.save(changes | dict.fromkeys(keys, ""))
+        settings.save(changes)
     forget_providers()
     if not endpoints.chosen_local_model(settings.reloaded()):
         local.stop()
@@ -102,13 +100,12 @@ def save_connection(who: Person, connection: Connection) -> None:
 
 def forget_connection(who: Person) -> None:
     """Remove every saved model, address and key. Downloaded files stay."""
-    settings = _settings(who)
+    require(who, "admin")
     local.stop()
-    with _saving:
-        blank = dict.fromkeys([LOCAL_MODEL, PRICES, langsmith.SWITCH, langsmith.KEY], "")
-        for names in map(setting_names, (*SLOTS, MAIN)):
-            blank |= dict.fromkeys([names.key, names.address, names.model], "")
-        _save(settings, blank)
+    blank = dict.fromkeys([LOCAL_MODEL, PRICES, langsmith.SWITCH, langsmith.KEY], "")
+    for names in map(setting_names, (*SLOTS, MAIN)):
+        blank |= dict.fromkeys([names.key, names.address, names.model], "")
+    who.workspace.save_settings(blank)
 
 
 def _settings(who: Person) -> Settings:
@@ -141,15 +138,6 @@ def _changes(settings: Settings, connection: Connection) -> dict[str, str]:
 def _with(settings: Settings, changes: Mapping[str, str]) -> Settings:
     saved = {name: value for name, value in {**settings.saved, **changes}.items() if value}
     return replace(settings, saved=saved)
-
-
-def _save(settings: Settings, changes: Mapping[str, str]) -> None:
-    try:
-        settings.save(changes)
-    except OSError as error:
-        raise Refused(
-            f"Settings cannot be saved in {settings.home}: {error.strerror}. Check the disk."
-        ) from None
 
 
 def local_model_source(who: Person) -> str:
@@ -186,7 +174,8 @@ def use_local_model(who: Person, source: str) -> None:
     # Whoever picks the local model expects data to stay here, so no hosted role or backup is kept.
     changes = {variable(slot, "MODEL"): "" for slot in SLOTS} | {LOCAL_MODEL: choice}
     changes |= {variable(slot, part): "" for part in ("API_KEY", "BASE_URL") for slot in SLOTS}
-    local.start(path, local.context_tokens(settings), fetch, partial(_save, settings, changes))
+    choose = partial(who.workspace.save_settings, changes)
+    local.start(path, local.context_tokens(settings), fetch, choose)
 
 
 def local_model_status() -> local.LocalStatus:

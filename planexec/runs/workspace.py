@@ -3,14 +3,15 @@
 import getpass
 import logging
 import threading
-from contextlib import suppress
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from logging.handlers import RotatingFileHandler
 from typing import Literal
 
 from planexec.engine import webhook
 from planexec.engine.worker import Worker
-from planexec.errors import StorageError
+from planexec.errors import Refused, StorageError
 from planexec.runs import logs
 from planexec.settings import Settings
 from planexec.store import Store, open_store
@@ -31,7 +32,7 @@ class Workspace:
         self.worker = kind(settings, self.store)
         self.uploads: set[tuple[str, str]] = set()
         """Who has given this process which file."""
-        self._closing = threading.Event()
+        self._closing, self._saving = threading.Event(), threading.RLock()
         self._logs: list[logging.Handler] = []
         path = settings.home / "planexec.log"
         self._log_to(RotatingFileHandler(path, "a", LOG_BYTES, 1, "utf-8", delay=True))
@@ -39,6 +40,20 @@ class Workspace:
     @property
     def settings(self) -> Settings:
         return self._settings.reloaded()
+
+    @contextmanager
+    def saving(self) -> Iterator[None]:
+        """For changing settings: one change at a time, and a refusal if the disk fails."""
+        try:
+            with self._saving:
+                yield
+        except OSError as error:
+            home, why = self._settings.home, error.strerror
+            raise Refused(f"Settings cannot be saved in {home}: {why}. Check the disk.") from None
+
+    def save_settings(self, changes: Mapping[str, str]) -> None:
+        with self.saving():
+            self._settings.save(changes)
 
     def log_to_terminal(self) -> None:
         """For a service, whose standard error is collected."""
