@@ -3,7 +3,6 @@
 from planexec.engine import budgets, records
 from planexec.engine.progress import STOPPED_HERE, Progress, measure
 from planexec.plan.gates import Answer, Question
-from planexec.plan.keys import check_key
 from planexec.plan.model import UNJUDGED, Plan, Step
 from planexec.runs import bundled, notes
 from planexec.runs.acting import revise_own
@@ -60,9 +59,8 @@ def _act(ledger: Ledger, progress: Progress, question: Question, given: Answer) 
 
 
 def _override(ledger: Ledger, result: Result, step: Step, plan: Plan, reason: str) -> None:
-    plan_checks = {check_key(plan, check) for check in step.checks}
     verdicts = ledger.all(Verdict, result=result.id)
-    failed = [v for v in verdicts if not v.holds and (v.source != "plan" or v.check in plan_checks)]
+    failed = [v for v in verdicts if not v.holds and v.applies(plan, step)]
     to_judge = result.by_model and step.kind not in UNJUDGED
     if to_judge and not any(verdict.source == "model" for verdict in verdicts):
         unjudged = Verdict(result=result.id, check="judge", source="model", passed=False)

@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 from planexec.engine.progress import Progress, measure
-from planexec.engine.wishing import wording_under
 from planexec.errors import Refused
 from planexec.plan.document import Document
 from planexec.runs.access import expect, reading
@@ -135,7 +134,7 @@ def _drafts(ledger: Ledger, progress: Progress) -> list[Draft]:
                 requests=requests,
                 wishes=wishes,
                 current=progress.reported and key == progress.run.report,
-                restorable=progress.complete and wordings[key] == wording_under(progress, wishes),
+                restorable=progress.complete and wordings[key] == progress.wording_under(wishes),
             )
         requests = []
     return list(found.values())

@@ -16,7 +16,7 @@ from sqlalchemy.exc import NoResultFound
 from planexec.engine.progress import Progress, measure
 from planexec.errors import Refused
 from planexec.exports.formats import FORMATS
-from planexec.exports.handout import Caveat, Handout
+from planexec.exports.handout import Handout
 from planexec.exports.record import read_record
 from planexec.exports.verifying import MISSHAPEN, UNREADABLE, stream_hash, verify
 from planexec.runs.access import expect, reading
@@ -118,7 +118,6 @@ def _handout(who: Person, run_id: str, ending: str) -> Handout:
         raise Refused(
             f"This run's record does not verify. {problem} Export the whole record instead."
         )
-    limits = shown.limits if shown else []
     return Handout(
         record=record,
         artifacts=artifacts,
@@ -127,7 +126,7 @@ def _handout(who: Person, run_id: str, ending: str) -> Handout:
         results=progress.results,
         document=shown.document if shown else None,
         by_model=bool(shown and shown.by_model),
-        limits=[Caveat(x.heading, x.text, x.serious or x.leading) for x in limits],
+        limits=shown.limits if shown else [],
         problem=problem,
     )
 

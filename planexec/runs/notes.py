@@ -3,7 +3,7 @@
 import secrets
 from collections.abc import Sequence
 
-from sqlalchemy import delete, select
+from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from planexec.errors import Refused
@@ -59,7 +59,9 @@ def remember(ledger: Ledger, question: str, answer: str) -> None:
     earlier = [note for note in _of(session, owner) if note.remembered]
     stale = [note for note in earlier if note.text.startswith(asked)]
     stale = stale or earlier[: max(0, len(earlier) + 1 - MOST_REMEMBERED)]
-    session.execute(delete(Note).where(Note.id.in_([note.id for note in stale])))
+    for note in stale:
+        session.delete(note)
+        end_shares(session, "note", owner, note.id)
     session.add(Note(id=secrets.token_hex(4), owner=owner, text=asked + answer, remembered=True))
 
 

@@ -10,6 +10,7 @@ from planexec.plan.periods import periods_in, unit_of
 from planexec.plan.recipe import Note, Recipe
 from planexec.plan.references import Reference, referenced_names, split_template
 from planexec.plan.values import with_values
+from planexec.report.limits import UNCHECKED
 from planexec.runs.access import require
 from planexec.runs.files import source_of
 from planexec.runs.privacy import has_model
@@ -24,7 +25,6 @@ from planexec.store import Ledger
 from planexec.store.recipe_rows import RecipeRun
 
 LAST_TIME = " Last time: "
-UNCHECKED = " (said of last time's data, and not checked against this)"
 LEFT_OUT = "(Left out: this needs a model.)"
 LAYOUT = (
     "Follow the layout, length and language of last time's report, given below. It was about other "

@@ -4,9 +4,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from planexec.engine.progress import Progress
+from planexec.language import preferred, translate
 from planexec.plan.document import Document, Move, Weighing
 from planexec.plan.keys import check_key
 from planexec.plan.model import EVIDENCE, Plan, Step
+from planexec.report.limits import UNANSWERED
+from planexec.report.limits import Limit as Limit
 from planexec.runs.access import expect, reading
 from planexec.runs.workspace import Person
 from planexec.store import Ledger
@@ -14,15 +17,6 @@ from planexec.store.rows import Report, Result, Revision, Verdict
 
 PAGES_LISTED = 20
 MET = {True: "Met", False: "Not met", None: "Not assessed"}
-
-
-@dataclass(frozen=True)
-class Limit:
-    heading: str
-    text: str
-    serious: bool = True
-    leading: bool = False
-    """It says what kind of answer this is, so it stands above the report."""
 
 
 NOT_REVIEWED = Limit("Not reviewed", "A quick answer: nobody approved a plan for it.", False, True)
@@ -42,17 +36,19 @@ class ReportView:
         """As Markdown, with its key claims and its limits."""
         from planexec.report.appendix import claim_blocks
         from planexec.report.markdown import escape, to_markdown
-        from planexec.report.phrases import of_limit
 
         language, above, lines = self.document.language, [], []
         for limit in self.limits:
-            heading, text = (escape(of_limit(language, t)) for t in (limit.heading, limit.text))
+            heading, text = map(escape, limit.worded(language))
+            if limit is NOT_REVIEWED and language != "en":
+                heading += f" ({limit.heading})"
             if limit.leading:
                 above.append(f"**{heading}:** {text}")
             else:
                 lines.append(f"- {heading}: {text}")
         claims = to_markdown(claim_blocks(self.document), ())
-        below = "\n".join((f"## {of_limit(language, 'Limits')}", "", *lines)) if lines else ""
+        title = translate(preferred(language), "Limits")
+        below = "\n".join((f"## {title}", "", *lines)) if lines else ""
         return "\n\n".join(filter(None, (*above, self.document.text, claims, below)))
 
 
@@ -105,10 +101,7 @@ def _limits(ledger: Ledger, progress: Progress, stored: Report) -> Iterator[Limi
             yield Limit("Skipped", f"“{now.step.label}”. {now.skipped}")
     steps = {result.id: plan.by_id[name] for name, result in progress.results.items()}
     for verdict in ledger.all(Verdict, Verdict.overridden_by.is_not(None)):
-        step = steps.get(verdict.result)
-        if step and (
-            verdict.source != "plan" or verdict.check in (check_key(plan, c) for c in step.checks)
-        ):
+        if (step := steps.get(verdict.result)) and verdict.applies(plan, step):
             yield Limit(
                 "Overridden check",
                 f"“{step.label}” did not pass: {verdict.label.rstrip('.')}. "
@@ -171,7 +164,7 @@ def _evidence_limits(progress: Progress, document: Document) -> Iterator[Limit]:
     if document.missing:
         yield Limit("Missing evidence", "; ".join(document.missing))
     elif weighing.unanswered:
-        yield Limit("Missing evidence", "Nothing that was found answers the task.")
+        yield Limit("Missing evidence", UNANSWERED)
     elif empty := [f"“{plan.by_id[r.step].label}”" for r in gathered if not r.row_count]:
         yield Limit("Nothing found", ", ".join(empty), serious=len(empty) == len(gathered))
     if weighing.unchecked:

@@ -7,7 +7,7 @@ from sqlalchemy import bindparam, func, select
 
 from planexec.engine import budgets
 from planexec.engine.progress import Progress, measure
-from planexec.plan.keys import check_key
+from planexec.engine.usage import usage_of
 from planexec.runs.access import answerable, reading, visible
 from planexec.runs.finding import status_of as status_of
 from planexec.runs.timeline import CLOSINGS
@@ -106,13 +106,12 @@ def step_detail(who: Person, progress: Progress, step_id: str) -> StepDetail:
         results = {result.id: result for result in ledger.all(Result, step=step_id)}
         latest = [r for r in results.values() if (r.key, r.generation) == (now.key, now.generation)]
         result = now.result if now.status == "done" else next(reversed(latest), now.result)
-        current = {check_key(progress.plan, check) for check in now.step.checks}
         verdicts = ledger.all(Verdict, result=result.id) if result else []
         return StepDetail(
             result=result,
-            verdicts=[v for v in verdicts if v.source != "plan" or v.check in current],
+            verdicts=[v for v in verdicts if v.applies(progress.plan, now.step)],
             attempts=[(a, results.get(a.result or "")) for a in ledger.all(Attempt, step=step_id)],
-            usage=ledger.all(Usage, step=step_id),
+            usage=usage_of(ledger, step_id),
         )
 
 

@@ -10,7 +10,8 @@ from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column
 
 from planexec.plan.document import Document
 from planexec.plan.gates import Answer, Question
-from planexec.plan.model import Plan, Review
+from planexec.plan.keys import check_key
+from planexec.plan.model import Plan, Review, Step
 from planexec.plan.reading import Profile
 
 RunStatus = Literal["running", "waiting", "paused", "done", "failed", "cancelled"]
@@ -255,6 +256,10 @@ class Verdict(OfRun):
     @property
     def holds(self) -> bool:
         return self.passed or self.overridden_by is not None
+
+    def applies(self, plan: Plan, step: Step) -> bool:
+        """False once an edit has changed or removed the plan's check that it is about."""
+        return self.source != "plan" or self.check in (check_key(plan, c) for c in step.checks)
 
 
 class Change(OfRun):
