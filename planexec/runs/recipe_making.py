@@ -8,17 +8,15 @@ import pyarrow.parquet as pq
 import yaml
 from sqlalchemy import select
 
-from planexec.checks import columns_used
 from planexec.engine.progress import Progress, measure
 from planexec.errors import Refused
 from planexec.plan.chart import parse_chart
 from planexec.plan.edits import REWRITTEN
 from planexec.plan.hashing import digest
 from planexec.plan.lifting import lift_dates
-from planexec.plan.model import UNJUDGED, Input, Plan, Step, Value, mentions
+from planexec.plan.model import UNJUDGED, Plan, Step, Value, mentions
 from planexec.plan.periods import periods_in, unit_of
-from planexec.plan.reading import Reading
-from planexec.plan.recipe import Expected, Recipe
+from planexec.plan.recipe import Recipe
 from planexec.plan.references import quote_name, split_template
 from planexec.report.markdown import escape
 from planexec.report.rendering import plain_template
@@ -26,8 +24,8 @@ from planexec.runs.access import reading
 from planexec.runs.comparing import contents_of
 from planexec.runs.files import is_library
 from planexec.runs.last_time import figures_of, shown_steps
+from planexec.runs.recipe_expecting import afresh, expected_of
 from planexec.runs.recipe_filters import about_old_rows, conditions_in
-from planexec.runs.recipe_inputs import spans_of
 from planexec.runs.recipe_runs import LAST_TIME
 from planexec.runs.workspace import Person
 from planexec.store import Ledger
@@ -35,7 +33,6 @@ from planexec.store.rows import Attempt, Change, Report
 
 MOST_PICKS = 10
 SINGLED_OUT = "This singles out rows of last time's data: {}"
-WHOLE_ROWS = re.compile(r"(?i)distinct|duplicate|dropna|union|except|intersect|\ball\b|iloc|dtype")
 
 
 def make_recipe(who: Person, run_id: str, lasting: bool) -> Plan:
@@ -65,7 +62,7 @@ def make_recipe(who: Person, run_id: str, lasting: bool) -> Plan:
     }
     fields = [field for schema in columns.values() for field in schema]
     made = lift_dates(
-        plan.replace(steps=steps, inputs={n: _afresh(i) for n, i in plan.inputs.items()}),
+        plan.replace(steps=steps, inputs={n: afresh(i) for n, i in plan.inputs.items()}),
         {column.name for source in progress.sources.values() for column in source.profile.columns},
         {field.name for field in fields if field.type in ("string", "large_string")},
     )
@@ -96,7 +93,7 @@ def make_recipe(who: Person, run_id: str, lasting: bool) -> Plan:
         task=progress.run.task or earlier.task,
         strict=progress.run.strict,
         inputs={
-            name: _expected(progress, made, name, names, shown)
+            name: expected_of(progress, made, name, names, shown)
             for name, given in plan.inputs.items()
             if not is_library(given)
         },
@@ -208,59 +205,6 @@ def _copied(who: Person, progress: Progress, step: Step) -> Iterator[str]:
                 picks = [value for value in column.to_pylist() if isinstance(value, str)]
                 if all(f"'{pick}'" in code or f'"{pick}"' in code for pick in picks):
                     yield from (pick for pick in picks if not mentions(said, pick))
-
-
-def _afresh(given: Input) -> Input:
-    """Without the row numbers and answers that were about one file."""
-    old = given.reading
-    gone = dict.fromkeys(("last_row", "repeats", "long_rows", "unmatched_total", "effective"))
-    header = {"header_row": 0 if old.header_row == 0 else None}
-    return given.replace(reading=old.model_copy(update=gone | header))
-
-
-def _expected(
-    progress: Progress, plan: Plan, name: str, columns: Mapping[str, list[str]], shown: list[str]
-) -> Expected:
-    source, given = progress.sources[name], progress.plan.inputs[name]
-    files = [sha256 for _, sha256 in source.files]
-    reading = Reading() if _afresh(given) == given else given.reading
-    if source.profile.document:
-        return Expected(files=files, reading=reading)
-    used = set(_depended_on(plan, name, columns, shown, {}))
-    return Expected(
-        files=files,
-        columns={c.name: c.type for c in source.profile.columns if c.name in used},
-        spans={column: span for column, span in spans_of(source.profile).items() if column in used},
-        reading=reading,
-    )
-
-
-def _depended_on(
-    plan: Plan,
-    table: str,
-    columns: Mapping[str, list[str]],
-    shown: list[str],
-    known: dict[str, set[str]],
-) -> Iterator[str]:
-    """A column that steps only hand on, and that nothing names or shows, is not depended on."""
-    own = columns[table]
-    if table in shown:
-        yield from own
-    for step in plan.steps:
-        checks = [check.sql for check in step.checks]
-        if step.id == table or table in step.needs:
-            yield from (c for c in own if any(mentions(sql, c) for sql in checks))
-        if table not in step.needs or step.kind == "think":
-            continue
-        if step.id not in columns:
-            yield from (c for c in own if mentions(step.code + step.instruction, c))
-            continue
-        if step.id not in known:
-            known[step.id] = set(_depended_on(plan, step.id, columns, shown, known))
-        idle = set() if WHOLE_ROWS.search(step.code) else set(columns[step.id]) - known[step.id]
-        for column in columns_used(step.kind, step.code, table, own):
-            if column not in idle or mentions(step.code, column):
-                yield column
 
 
 def _with_references(plan: Plan, dates: list[str]) -> str:

@@ -32,6 +32,7 @@ READS_NO_STORE = """
     recipe_inputs.misfits recipe_inputs.spans_of recipe_drift.open_dates recipe_runs.model_needs
     recipes.file_inputs starting.typed table_changes.table_changes timeline.sentence
     unattended.plan_to_approve recipe_filters.conditions_in recipe_filters.about_old_rows
+    recipe_expecting.afresh recipe_expecting.expected_of
 """
 FOR_THE_PROCESS = """
     health.check logs.attach logs.detach models.local_model_status models.start_local_model
