@@ -49,8 +49,9 @@ def planexec(
         serving.serve(port, host)
 
 
-MODULES = (driving, asking, revising, looking, reusing, exporting, library, keeping, teams)
-for module in (*MODULES, people, sharing):
+ABOUT_RUNS = (driving, asking, revising, looking, reusing, exporting)
+ABOUT_THE_HOME = (library, keeping, teams, people, sharing)
+for module in (*ABOUT_RUNS, *ABOUT_THE_HOME):
     for command in module.COMMANDS:
         planexec.add_command(command)
 planexec.add_command(inspect)

@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING
 
 import click
 
-from planexec.cli.options import run_argument, yes_option
-from planexec.cli.person import json_option, person
+from planexec.cli.options import json_option, run_argument, yes_option
+from planexec.cli.person import person
 from planexec.cli.terminal import safe
 
 if TYPE_CHECKING:

@@ -6,8 +6,16 @@ from typing import TYPE_CHECKING
 
 import click
 
-from planexec.cli.options import FILE, input_option, note_option, pairs, run_argument, yes_option
-from planexec.cli.person import json_option, person
+from planexec.cli.options import (
+    FILE,
+    input_option,
+    json_option,
+    note_option,
+    pairs,
+    run_argument,
+    yes_option,
+)
+from planexec.cli.person import person
 from planexec.cli.starting import run
 from planexec.errors import Refused
 
@@ -81,9 +89,9 @@ def edit(
         plan = runs.load_plan(who, plan_file, pairs(inputs, "--input"), current)
         plan = carry_decisions(current, plan) if current else plan
         print_preview(runs.preview(who, run_id, plan), as_json and dry_run, err=not dry_run)
-        return plan, runs.base_of(
-            who, run_id, plan_file
-        ) or progress.run.revision if base is None else base
+        if base is not None:
+            return plan, base
+        return plan, runs.base_of(who, run_id, plan_file) or progress.run.revision
 
     if dry_run:
         revised(person())

@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING
 
 import click
 
-from planexec.cli.person import json_option, person
+from planexec.cli.options import json_option, run_argument
+from planexec.cli.person import person
 from planexec.cli.terminal import safe
 from planexec.errors import Refused
 
@@ -17,7 +18,7 @@ if TYPE_CHECKING:
 
 
 @click.command()
-@click.argument("run_id", metavar="RUN")
+@run_argument
 @click.option(
     "--to", "path", required=True, type=Path, metavar="FILE", help="Its ending picks the format."
 )

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from planexec.cli.library import passage_lines
+from planexec.cli.options import FILE, json_option
 from planexec.cli.terminal import aligned, json_value, safe
 from planexec.errors import Refused
 
@@ -15,7 +16,7 @@ if TYPE_CHECKING:
 
 
 @click.command()
-@click.argument("file", type=click.Path(path_type=Path))
+@click.argument("file", type=FILE)
 @click.option("--rows", type=click.IntRange(0), default=10, show_default=True, help="Rows to show.")
 @click.option("--sheet", help="Show only this sheet.")
 @click.option("--table", type=click.IntRange(1), help="Show only this table of a sheet, from 1.")
@@ -33,7 +34,7 @@ if TYPE_CHECKING:
 @click.option("--last-row", type=click.IntRange(1), help="The last row of data.")
 @click.option("--keep-totals", is_flag=True, help="Keep total rows as data.")
 @click.option("--as", "kind", type=click.Choice(["table", "document"]), help="What a text file is.")
-@click.option("--json", "as_json", is_flag=True, help="Print one JSON value.")
+@json_option
 def inspect(
     file: Path,
     rows: int,

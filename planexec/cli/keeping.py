@@ -6,12 +6,14 @@ from pathlib import Path
 
 import click
 
-from planexec.cli.person import json_option, person
+from planexec.cli.options import FILE, json_option, run_argument
+from planexec.cli.person import person
 from planexec.cli.terminal import safe
+from planexec.errors import Refused
 
 
 @click.command()
-@click.argument("run_id", metavar="RUN")
+@run_argument
 @click.option("--reason", default="", help="Kept in the note that takes the run's place.")
 @click.option("--yes", is_flag=True, help="Do not ask, even at a terminal.")
 @json_option
@@ -22,7 +24,6 @@ def delete(run_id: str, reason: str, yes: bool, as_json: bool) -> None:
     """
     from planexec import runs
     from planexec.cli.looking import print_deletion
-    from planexec.errors import Refused
     from planexec.runs import deleting, finding
 
     who = person()
@@ -34,7 +35,7 @@ def delete(run_id: str, reason: str, yes: bool, as_json: bool) -> None:
 
 
 @click.command()
-@click.argument("to", type=click.Path(path_type=Path))
+@click.argument("to", type=FILE)
 @click.option("--with-keys", is_flag=True, help="Include saved keys and tool servers.")
 @json_option
 def backup(to: Path, with_keys: bool, as_json: bool) -> None:

@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING, Literal
 
 import click
 
-from planexec.cli.person import json_option, person
+from planexec.cli.options import FILE, json_option
+from planexec.cli.person import person
 from planexec.cli.terminal import aligned, json_value, safe
 from planexec.errors import Refused
 
@@ -42,7 +43,7 @@ def commands() -> None:
 
 
 @commands.command()
-@click.argument("files", nargs=-1, required=True, type=click.Path(path_type=Path))
+@click.argument("files", nargs=-1, required=True, type=FILE)
 @category_option
 @effective_option
 @click.option("--encoding", help="Of a text file, if it was worked out wrongly.")

@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from planexec.cli.person import json_option, person
-from planexec.cli.terminal import safe
+from planexec.cli.options import FILE, json_option, run_argument
+from planexec.cli.person import person
+from planexec.cli.terminal import print_table, safe
 from planexec.errors import Refused
 
 if TYPE_CHECKING:
@@ -21,7 +22,7 @@ DAY = click.DateTime(["%Y-%m-%d"])
 
 
 @click.command()
-@click.argument("run_id", metavar="RUN")
+@run_argument
 @click.option("--plan", "as_plan", is_flag=True, help="Print its plan file, ready to edit.")
 @click.option("--record", "as_record", is_flag=True, help="Print its events.")
 @click.option("--full", is_flag=True, help="Print its events with their code, checks and prompts.")
@@ -75,7 +76,7 @@ def show(
     metavar="N",
     help=f"The newest N; 0 for all.  [default: {RUNS_SHOWN}, or all with --json]",
 )
-@click.option("--to", type=click.Path(path_type=Path), help="Write every match to this .csv file.")
+@click.option("--to", type=FILE, help="Write every match to this .csv file.")
 @json_option
 def list_runs(
     words: tuple[str, ...],
@@ -88,7 +89,6 @@ def list_runs(
     **filters: Any,
 ) -> None:
     """List runs, newest first. WORDS are looked for in the task, goal, report and file names."""
-    from planexec.cli.output import print_table
     from planexec.runs import finding
 
     first, last = (day.date() if day else None for day in (since, until))
@@ -114,7 +114,6 @@ def list_runs(
 def inbox(as_json: bool) -> None:
     """List the open gates of the runs that you can change or review."""
     from planexec import runs
-    from planexec.cli.output import print_table
 
     rows = [
         {"run": run.id, "gate": gate.id, "kind": gate.question.kind, "question": gate.question.text}
@@ -171,6 +170,10 @@ def _write_csv(to: Path, content: bytes, as_json: bool) -> None:
     if to.suffix.lower() != ".csv":
         raise Refused(f"The list is written as CSV. Name a file such as {to.stem}.csv.")
     try:
+        if to.is_file() and to.stat().st_size:
+            with to.open("rb") as there:
+                if not content.startswith(there.readline(1000)):
+                    raise Refused(f"{to} holds other data than a list of runs. Name another file.")
         to.write_bytes(content)
     except OSError as error:
         raise Refused(f"{to} cannot be written: {error.strerror}. Name another place.") from None

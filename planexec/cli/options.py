@@ -9,6 +9,7 @@ from planexec.errors import Refused
 
 FILE = click.Path(path_type=Path)
 run_argument = click.argument("run_id", metavar="RUN")
+json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON value.")
 yes_option = click.option("--yes", is_flag=True, help="Approve plans, and nothing else.")
 note_option = click.option("--note", default="", help="A reason, guidance, or your own answer.")
 input_option = click.option(

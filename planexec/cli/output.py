@@ -20,7 +20,6 @@ from planexec.store.rows import Gate
 
 ROWS_IN_JSON = 100
 ROWS_AT_A_GATE = 10
-LISTED_WIDTH = 70
 
 
 def print_run(who: runs.Person, view: runs.RunView, as_json: bool) -> None:
@@ -182,13 +181,3 @@ def _options(choice: Choice, prefix: str) -> Iterator[str]:
 def difference_lines(differences: Sequence[Difference]) -> Iterator[str]:
     for difference in differences:
         yield f"  {difference.heading}\n{textwrap.indent(difference.lines, '    ')}"
-
-
-def print_table(rows: list[dict[str, Any]], as_json: bool, if_empty: str) -> None:
-    if as_json:
-        click.echo(json.dumps(rows))
-    elif rows:
-        table = [[name.upper() for name in rows[0]], *(list(row.values()) for row in rows)]
-        click.echo(safe("\n".join(aligned(table, LISTED_WIDTH))))
-    else:
-        click.echo(if_empty)

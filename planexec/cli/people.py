@@ -4,8 +4,9 @@ import json
 
 import click
 
-from planexec.cli.person import json_option, person
-from planexec.cli.terminal import safe
+from planexec.cli.options import json_option
+from planexec.cli.person import person
+from planexec.cli.terminal import print_table, safe
 
 ROLES = click.Choice(["analyst", "approver", "auditor", "admin"])
 SWITCH = click.Choice(["second-person", "anyone"])
@@ -18,7 +19,6 @@ roles_argument = click.argument("roles", nargs=-1, required=True, type=ROLES)
 def commands(context: click.Context, as_json: bool) -> None:
     """List who has signed in. PERSON is the e-mail address or id that ends their name."""
     if context.invoked_subcommand is None:
-        from planexec.cli.output import print_table
         from planexec.runs import people
 
         rows = [

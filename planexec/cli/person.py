@@ -7,8 +7,6 @@ import click
 if TYPE_CHECKING:
     from planexec.runs import Person
 
-json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON value.")
-
 
 def person() -> "Person":
     from planexec import runs

@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING
 
 import click
 
-from planexec.cli.options import FILE, pairs, run_argument, set_option, yes_option
-from planexec.cli.person import json_option, person
-from planexec.cli.terminal import aligned, safe
+from planexec.cli.options import FILE, json_option, pairs, run_argument, set_option, yes_option
+from planexec.cli.person import person
+from planexec.cli.terminal import aligned, print_table, safe
 
 if TYPE_CHECKING:
     from planexec.runs.comparing import Comparison
@@ -45,7 +45,6 @@ def fork(
 ) -> int:
     """Start a new run from a revision or gate of RUN. Unchanged results are reused."""
     from planexec.cli.following import follow
-    from planexec.cli.output import print_table
     from planexec.runs import forking
 
     who = person()
@@ -132,7 +131,6 @@ def recipes(context: click.Context, as_json: bool) -> None:
 @json_option
 def list_recipes(as_json: bool) -> None:
     """List your saved recipes, newest first."""
-    from planexec.cli.output import print_table
     from planexec.runs.finding import iso_time
     from planexec.runs.recipes import saved
 
@@ -184,7 +182,6 @@ def show(name: str, as_json: bool) -> None:
 @json_option
 def list_runs(name: str, as_json: bool) -> None:
     """List a recipe's runs, newest first."""
-    from planexec.cli.output import print_table
     from planexec.runs import recipes, status_of
     from planexec.runs.finding import iso_time
 

@@ -5,8 +5,8 @@ import json
 import click
 
 from planexec.cli.driving import act_on
-from planexec.cli.options import run_argument
-from planexec.cli.person import json_option, person
+from planexec.cli.options import json_option, run_argument
+from planexec.cli.person import person
 from planexec.cli.terminal import aligned, safe
 from planexec.errors import Refused
 

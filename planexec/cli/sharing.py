@@ -5,9 +5,10 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from planexec.cli.options import run_argument
-from planexec.cli.person import json_option, person
-from planexec.cli.terminal import safe
+from planexec.cli.options import json_option, run_argument
+from planexec.cli.person import person
+from planexec.cli.terminal import print_table, safe
+from planexec.errors import Refused
 
 if TYPE_CHECKING:
     from planexec.runs.items import Kind
@@ -34,8 +35,6 @@ def share(
     name: str, handles: tuple[str, ...], kind: Any, level: "Level", stop: bool, as_json: bool
 ) -> None:
     """Share a run, document, note or recipe, and list who has it."""
-    from planexec.cli.output import print_table
-    from planexec.errors import Refused
     from planexec.runs import lending, sharing
 
     if stop and not handles:
@@ -67,7 +66,6 @@ def share(
 @json_option
 def shared(take: "tuple[Kind, str, str] | None", as_json: bool) -> None:
     """List the documents, notes and recipes that others have shared with you."""
-    from planexec.cli.output import print_table
     from planexec.runs import lending
 
     who = person()

@@ -6,8 +6,15 @@ from typing import TYPE_CHECKING
 
 import click
 
-from planexec.cli.options import FILE, input_option, pairs, set_option, yes_option
-from planexec.cli.person import json_option, person
+from planexec.cli.options import (
+    FILE,
+    input_option,
+    json_option,
+    pairs,
+    set_option,
+    yes_option,
+)
+from planexec.cli.person import person
 from planexec.cli.terminal import safe
 from planexec.errors import Refused
 

@@ -9,7 +9,8 @@ from pathlib import Path
 
 import click
 
-from planexec.cli.person import json_option, person
+from planexec.cli.options import FILE, json_option
+from planexec.cli.person import person
 from planexec.cli.terminal import safe
 from planexec.errors import Refused
 
@@ -57,7 +58,7 @@ def worker(limit: int | None, health: str | None, as_json: bool) -> None:
 
 
 @click.command()
-@click.argument("home", required=False, type=click.Path(path_type=Path))
+@click.argument("home", required=False, type=FILE)
 @click.option("--owner", metavar="NAME", default="", help="Give it all to this sign-in.")
 @json_option
 def move(home: Path | None, owner: str, as_json: bool) -> None:

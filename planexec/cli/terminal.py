@@ -1,15 +1,20 @@
 """Text and values that are safe to print."""
 
+import json
 import math
 import re
 import unicodedata
 from collections.abc import Sequence
 from datetime import date
+from typing import Any
+
+import click
 
 CONTROL = re.compile(
     r"\x1b\[[0-9;]*[A-Za-z]|[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]"
 )
 CELL_WIDTH = 32
+LISTED_WIDTH = 70
 
 
 def safe(text: str) -> str:
@@ -37,3 +42,13 @@ def aligned(rows: Sequence[Sequence[object]], cell_width: int = CELL_WIDTH) -> l
         "  ".join(t + " " * (most - width(t)) for t, most in zip(row, widths, strict=True)).rstrip()
         for row in cells
     ]
+
+
+def print_table(rows: list[dict[str, Any]], as_json: bool, if_empty: str) -> None:
+    if as_json:
+        click.echo(json.dumps(rows))
+    elif rows:
+        table = [[name.upper() for name in rows[0]], *(list(row.values()) for row in rows)]
+        click.echo(safe("\n".join(aligned(table, LISTED_WIDTH))))
+    else:
+        click.echo(if_empty)

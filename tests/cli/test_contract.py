@@ -103,6 +103,12 @@ def test_a_wrong_key_is_named_the_task_is_kept_and_no_file_holds_the_key(
     assert [path.name for path in files if key.encode() in path.read_bytes()] == ["settings.env"]
 
 
+def test_the_list_of_runs_replaces_an_earlier_list_but_no_other_file(cli, tmp_path):
+    (tmp_path / "sales.csv").write_text("region,net\nNorth,1\n")
+    assert [cli("list", "--to", name)[0] for name in ("a.csv", "a.csv", "sales.csv")] == [0, 0, 2]
+    assert (tmp_path / "sales.csv").read_text() == "region,net\nNorth,1\n"
+
+
 def test_an_unreachable_model_is_named(cli, tmp_path):
     with socket.socket() as silent:
         silent.bind(("127.0.0.1", 0))
