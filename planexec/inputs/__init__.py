@@ -2,7 +2,7 @@
 
 from planexec.inputs.convert import Table
 from planexec.inputs.documents import join_documents, page_ranges, pdf_text, read_document
-from planexec.inputs.formats import ENDINGS, File
+from planexec.inputs.formats import File
 from planexec.inputs.limits import MAX_DOCUMENT_BYTES, MAX_FILE_BYTES
 from planexec.inputs.passages import split_passages
 from planexec.inputs.prose import is_document
@@ -15,7 +15,6 @@ DOCUMENT_VERSION = 3
 
 __all__ = [
     "DOCUMENT_VERSION",
-    "ENDINGS",
     "MAX_DOCUMENT_BYTES",
     "MAX_FILE_BYTES",
     "VERSION",

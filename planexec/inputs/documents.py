@@ -16,7 +16,7 @@ from planexec.inputs.formats import File, naming
 from planexec.inputs.limits import MAX_DOCUMENT_BYTES, check_bytes, check_text
 from planexec.inputs.names import table_name
 from planexec.inputs.passages import headed_passages
-from planexec.inputs.prose import front_matter, stated_date, stated_title
+from planexec.inputs.stated import front_matter, stated_date, stated_title
 from planexec.inputs.summary import TYPES
 from planexec.plan.reading import ColumnProfile, DocumentFile, DocumentProfile, Profile, Reading
 

@@ -19,7 +19,6 @@ from planexec.plan.reading import Reading
 
 _JSON = (".json", ".jsonl", ".ndjson")
 _PAGES = (".html", ".htm")
-ENDINGS = (".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".xls", ".ods", ".parquet", *_JSON, *_PAGES)
 _OTHER = {
     b"%PDF": "a PDF document",
     b"\x89PNG": "a picture",

@@ -8,10 +8,11 @@ from itertools import groupby
 from pathlib import PurePath
 
 from planexec.errors import Refused
-from planexec.inputs.block import Block, cut, line, whole
+from planexec.inputs.block import Block, line
 from planexec.inputs.cells import shorten
 from planexec.inputs.columns import Habits
 from planexec.inputs.convert import Table, finish, survey
+from planexec.inputs.cutting import cut, whole
 from planexec.inputs.formats import File, naming, read_grids
 from planexec.inputs.grid import Grid
 from planexec.inputs.layout import Span, corrected, find_spans

@@ -9,7 +9,8 @@ import pyarrow.parquet as pq
 import pytest
 
 from planexec.errors import Refused
-from planexec.inputs import MAX_FILE_BYTES, File, read_table, read_tables
+from planexec.inputs import MAX_FILE_BYTES, read_table, read_tables
+from planexec.inputs.names import table_name
 from planexec.plan.reading import Reading
 
 WANTED = {"city": ["Oslo", "Rome"], "sold": [1.125, 20]}
@@ -187,11 +188,11 @@ def test_table_names_work_unquoted_in_sql_and_python(saved):
         "½ µ-ﬁle",
         "...",
     ]
-    path = saved("a\n1\n").path
+    (table,) = read_tables(saved("a\n1\n", "select.csv"))
+    assert table.profile.name == table_name("select", set())
     with duckdb.connect() as database:
         for stem in stems:
-            (table,) = read_tables(File(f"{stem}.csv", path))
-            name = table.profile.name
+            name = table_name(stem, set())
             database.register(name, table.data)
             assert database.execute(f"SELECT {name}.a FROM {name}").fetchall() == [(1,)]
             assert compile(name, "", "eval").co_names == (name,) != ("pd",)
