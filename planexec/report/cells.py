@@ -79,7 +79,10 @@ def _calls(claim: Claim, header: str, name: str) -> bool:
     """Whether the figure is called by this column's name: "revenue was 100", "12 orders"."""
     if header:
         return label_key(re.sub(r"\(.*", "", header)) == name
-    word = "[ _]".join(map(re.escape, re.split("[ _]", name)))
+    parts, around = re.split("[ _]", name), (claim.before + claim.after).lower()
+    if not all(part in around for part in parts):
+        return False  # Spares a pattern for each column of a wide result.
+    word = "[ _]".join(map(re.escape, parts))
     before = re.search(rf"(?<![a-z]){word}(?:{_IS}|\[)$", claim.before.lower())
     after = not claim.numeral.percent and re.match(rf" {word}\b(?! per| each)", claim.after.lower())
     return bool(before or after)

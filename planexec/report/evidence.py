@@ -93,10 +93,9 @@ class Evidence:
     ) -> Figure:
         """`cited` are the facts that are cited near the figure, likeliest first."""
         place = (numeral.start, numeral.end)
-        before = sentence.text[max(0, numeral.start - 80) : numeral.start]
-        plain = Claim(numeral, before, sentence.text[numeral.end : numeral.end + 40])
+        plain = Claim.within(sentence.text, numeral)
         claim = plain.under(sentence.header) if sentence.header else plain
-        if quoted := self._quotes.among(cited, claim.numeral, text):
+        if quoted := self._quotes.among(cited, claim, text):
             return quoted
         picks = [pick_row(index, sentence, place) for index in self._indexes]
         tables = [pick for pick in picks if pick.index.result.count > 1 and pick.row is not None]
@@ -120,7 +119,7 @@ class Evidence:
                 return figure.model_copy(update={"source": "match"})
         found = self._given(claim, text, bool(owners)) or self._count(plain, text, bool(owners))
         if not found and not owners:
-            found = self._quotes.anywhere(claim.numeral, text, sentence.text)
+            found = self._quotes.anywhere(claim, text, sentence.text)
         return found or Figure(text=text, source="unverified", note=note)
 
     def _given(self, claim: Claim, text: str, owned: bool) -> Figure | None:

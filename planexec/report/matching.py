@@ -37,6 +37,9 @@ _FELL_AFTER = _pattern(
 _ROSE_AFTER = _pattern(r" (?:rise|increase|growth|gain|higher|more)\b|的[增涨][幅长]")
 _DIRECTION = _pattern(f"(?P<down>{_DOWN})|{_UP}")
 _LEVEL = _pattern(r"(?:\b(?:to|from|at)|[至到从由]) ?$")
+_DENIED = _pattern(
+    rf"(?:(?:\bnot?|n't|\bnever) (?:\w+ )?|[不未没][有曾能得]?)(?:(?P<over>{_OVER})|{_UNDER}) ?$"
+)
 _IS_ABOUT, _IS_OVER, _IS_UNDER = (_pattern(f"(?:{h}) ?$") for h in (_ABOUT, _OVER, _UNDER))
 
 _IN_PERCENT = _pattern(r"pct|percent|%|百分|\bpp\b|points")
@@ -74,6 +77,11 @@ class Claim:
     numeral: Numeral
     before: str = ""
     after: str = ""
+
+    @classmethod
+    def within(cls, text: str, numeral: Numeral) -> "Claim":
+        before = text[max(0, numeral.start - 80) : numeral.start]
+        return cls(numeral, before, text[numeral.end : numeral.end + 40])
 
     def under(self, header: str) -> "Claim":
         """The figure as read below a table header such as "Share (%)" or "收入(万元)"."""
@@ -115,7 +123,18 @@ class Claim:
         return abs(gap) * 2 <= place and (near or self.numeral.scale == 1)
 
     @cached_property
+    def direction(self) -> int:
+        """1 or -1 if its sign, or the words beside it, say that it is a rise or a fall."""
+        if self.numeral.sign:
+            return self.numeral.sign
+        if _FELL.search(self.before) or _FELL_AFTER.match(self.after):
+            return -1
+        return int(bool(_ROSE.search(self.before) or _ROSE_AFTER.match(self.after)))
+
+    @cached_property
     def _hedge(self) -> str:
+        if denied := _DENIED.search(self.before):
+            return "under" if denied["over"] else "over"
         if (
             self.numeral.more
             or _IS_OVER.search(self.before)
@@ -132,14 +151,14 @@ class Claim:
             return True
         if self.numeral.sign:
             return (value > 0) == (self.numeral.sign > 0)
-        fell = bool(_FELL.search(self.before) or _FELL_AFTER.match(self.after))
+        fell = self.direction < 0
         if value > 0:
             name = measure.name.replace("_", " ")
             directed = measure.signed or _CHANGE.search(name)
             return not (fell and directed) or bool(_LOSS.search(name))
         if fell or (self.before.endswith("(") and self.after.startswith(")")):
             return True
-        if _ROSE.search(self.before) or _ROSE_AFTER.match(self.after) or _LEVEL.search(self.before):
+        if self.direction > 0 or _LEVEL.search(self.before):
             return False
         words = list(_DIRECTION.finditer(self.before))
         word = words[-1] if words else _DIRECTION.search(self.after[:24])

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from itertools import pairwise
+from math import prod
 
 from planexec.report.dates import find_dates
 from planexec.report.spelled import CHINESE, ENGLISH, chinese_number, english_number
@@ -16,15 +17,20 @@ _FOLD = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F) if chr(code) != "
 }
 SCALES = {
     **dict.fromkeys(["k", "thousand", "千"], 10**3),
-    **dict.fromkeys(["m", "mm", "mn", "million", "百万"], 10**6),
-    **dict.fromkeys(["b", "bn", "billion"], 10**9),
-    **dict.fromkeys(["tn", "trillion", "万亿"], 10**12),
+    **dict.fromkeys(["m", "mm", "mn", "mln", "mil", "million", "百万"], 10**6),
+    **dict.fromkeys(["b", "bn", "bln", "billion", "十亿"], 10**9),
+    **dict.fromkeys(["t", "tn", "trillion", "万亿"], 10**12),
     **{"万": 10**4, "十万": 10**5, "千万": 10**7, "亿": 10**8, "百亿": 10**10, "千亿": 10**11},
+    **{"十万亿": 10**13, "百万亿": 10**14, "千万亿": 10**15},
+    **{"hundred": 100, "百": 100, "lakh": 10**5, "crore": 10**7},
 }
 _SCALE = (
-    r"(?:[ -]?(?:thousand|million|billion|trillion|bn|mn|tn)|(?-i:[kKmMB]|MM| [kKMB]))(?![a-z])"
-    r"| ?[多余]?(?:[十百千]?万亿?|[百千]?亿|千(?![克米瓦卡]))"
+    r"(?:[ -]?(?:(?:thousand|million|billion|trillion|lakh|crore)s?|hundred(?: thousand| million)?"
+    r"|bl?n|ml?n|mil|tn)|(?-i:[kKmMB]|MM| [kKMB]))(?![a-z])"
+    r"| ?[多余]?(?:[十百千]?万亿?|[十百千]?亿|千(?![克米瓦卡])|百(?=[元件人个单多余]))"
 )
+# 5t and 5b are a weight and a flat, unless they are money.
+_MONEY_SCALE = r"(?(currency)[tb](?![a-z])|(?!))"
 _PERCENT = (
     r"(?P<percent> ?[%‰]|[ -]?(?:per ?cent(?:age[ -]points?)?|pct|pp|ppts?|bps?|basis points?)"
     r"(?![a-z])| ?个?百分点| ?个?基点|成(?![本交为员功立品长不])半?)?"
@@ -37,8 +43,8 @@ _DIGITS = re.compile(
     r"(?P<number>\d{1,3}(?:\.\d{3})+,\d+|\d{1,3}(?:\.\d{3}){2,}"
     r"|\d{1,3}(?:,\d\d){0,3}(?:[,'\u00a0\u202f\u2009]\d{3})+(?!\d)(?:\.\d+)?"
     r"|\d+,\d\d?(?= ?[%€])|(?:\d+(?:\.\d+)?|(?<![\w.)])\.\d+)(?:e[-+]?\d\d?(?!\d))?)"
-    rf"(?:(?P<compound>(?:[亿万]\d{{1,4}}[千百]?万?){{1,2}}(?![\d.,]\d|[年月]))|(?P<scale>{_SCALE}))?"
-    + _PERCENT,
+    rf"(?:(?P<compound>(?:[亿万]\d{{1,4}}[千百]?万?){{1,2}}(?![\d.,]\d|[年月]))"
+    rf"|(?P<scale>{_SCALE}|{_MONEY_SCALE}))?" + _PERCENT,
     re.IGNORECASE,
 )
 _IN_ENGLISH = re.compile(rf"(?P<sign>minus )?(?P<number>{ENGLISH}){_PERCENT}", re.IGNORECASE)
@@ -64,7 +70,7 @@ _NOT_FIGURES = re.compile(
     rf"|第{CHINESE}|\b(?:top|bottom) {ENGLISH}|(?<![\d.,])\d\d? ?[日号](?!均)|双(?:11|12|十一|十二)"
     r"|(?:^|(?<=[\n:;。] )|(?<=[\n:;。]))(?:\(\d\d?\)(?= ?[^\W\d])|\d\d?(?:\)|、(?!\d)|\.(?= \w)))"
     r"|(?<![a-z])(?!USD|EUR|GBP|RMB|CNY|JPY)[a-z_]++-?\d++(?![%万亿]|[.,]\d)(?:[-_]?[a-z\d])*+"
-    r"|(?<![\d.,])\d++(?-i:(?![KMBX]\b|MM\b|E[-+]?\d|USD|EUR|RMB|CNY|[KMGT]B\b|KG\b)[A-Z])[a-z\d]*",
+    r"|(?<![\d.,$€£¥])\d++(?-i:(?![KMBX]\b|MM\b|E[-+]?\d|USD|EUR|RMB|CNY|[KMGT]B\b|KG\b)[A-Z])[a-z\d]*",
     re.IGNORECASE | re.ASCII,
 )
 _RANGE = re.compile(r" ?[-–~] ?|至|到| to | and ")
@@ -129,7 +135,8 @@ def _from_digits(match: re.Match[str]) -> Numeral:
     else:
         value = Decimal(digits)
         place = Decimal(1).scaleb(int(value.as_tuple().exponent))
-    scale = SCALES.get((match["scale"] or "").strip(" -多余").lower(), 1)
+    words = re.findall("[^ 多余-]+", (match["scale"] or "").lower())
+    scale = prod(SCALES.get(word.removesuffix("s"), 1) for word in words)
     more = bool(re.search("[多余]", match[0]))
     return replace(_numeral(match, value, place).times(scale), more=more)
 

@@ -2,7 +2,6 @@
 
 import re
 
-from planexec.language import catalog, preferred
 from planexec.plan.document import Citation, Language
 
 _PHRASES = {
@@ -40,12 +39,6 @@ def language_of(text: str) -> Language:
 
 def say(language: Language, phrase: str, *values: object) -> str:
     return _PHRASES[phrase][language == "zh"].format(*values)
-
-
-def of_limit(language: Language, english: str) -> str:
-    """A limit's heading or fixed sentence. Any other text stays as it is."""
-    words = catalog(preferred(language), "messages").get(english, english)
-    return f"{words} ({english})" if words != english == "Not reviewed" else words
 
 
 def one_line(text: str, length: int) -> str:

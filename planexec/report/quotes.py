@@ -1,11 +1,13 @@
 """Whether a figure stands in the quote of a fact. A model's paraphrase does not count."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from decimal import Decimal
 
 from planexec.plan.document import Figure, Language
 from planexec.report.facts import Facts, Place
+from planexec.report.matching import Claim
 from planexec.report.numerals import SCALES, Numeral, fold, numerals_in
 from planexec.report.phrases import where
 from planexec.report.spelled import CHINESE, ENGLISH, chinese_number, english_number
@@ -26,27 +28,27 @@ class Quotes:
     def __init__(self, facts: Facts, language: Language) -> None:
         self.facts = facts
         self._language = language
-        self._amounts: dict[Place, dict[_Amount, Numeral]] = {}
+        self._amounts: dict[Place, dict[_Amount, list[Claim]]] = {}
 
-    def among(self, places: Iterable[Place], numeral: Numeral, text: str) -> Figure | None:
+    def among(self, places: Iterable[Place], claim: Claim, text: str) -> Figure | None:
         """The figure as the first of these facts that has it gives it."""
         for place in places:
-            if quoted := self._find(place, numeral):
+            if quoted := self._find(place, claim):
                 value = _flat(self.facts[place].quote)[quoted.start : quoted.end]
                 return self.figure(place, text, value)
         return None
 
-    def anywhere(self, numeral: Numeral, text: str, sentence: str) -> Figure | None:
+    def anywhere(self, claim: Claim, text: str, sentence: str) -> Figure | None:
         """From the fact that has the figure and most words in common with its sentence."""
         words = _words(sentence)
         shared = {
             place: len(words & _words(f"{fact.fact} {fact.quote}"))
             for place, fact in self.facts.items()
-            if self._find(place, numeral)
+            if self._find(place, claim)
         }
-        common = numeral.value < _COMMON_BELOW and numeral.value % 1 == 0
+        common = claim.numeral.value < _COMMON_BELOW and claim.numeral.value % 1 == 0
         likely = [place for place in shared if shared[place] or not common]
-        return self.among(sorted(likely, key=lambda place: -shared[place]), numeral, text)
+        return self.among(sorted(likely, key=lambda place: -shared[place]), claim, text)
 
     def figure(self, place: Place, text: str, value: str) -> Figure:
         fact = self.facts[place]
@@ -60,13 +62,15 @@ class Quotes:
             value=value,
         )
 
-    def _find(self, place: Place, numeral: Numeral) -> Numeral | None:
+    def _find(self, place: Place, claim: Claim) -> Numeral | None:
+        """A fall of 5% in the quote is no source for a rise of 5%."""
         if place not in self._amounts:
-            self._amounts[place] = dict(_amounts(_flat(self.facts[place].quote)))
-        quoted = self._amounts[place].get((numeral.value, numeral.percent))
-        if quoted and numeral.sign and numeral.sign == -quoted.sign:
-            return None
-        return quoted
+            quote, amounts = fold(_flat(self.facts[place].quote)), defaultdict(list)
+            for amount, numeral in _amounts(quote):
+                amounts[amount].append(Claim.within(quote, numeral))
+            self._amounts[place] = amounts
+        quoted = self._amounts[place].get((claim.numeral.value, claim.numeral.percent), [])
+        return next((q.numeral for q in quoted[::-1] if q.direction * claim.direction >= 0), None)
 
 
 def _flat(quote: str) -> str:
@@ -74,9 +78,8 @@ def _flat(quote: str) -> str:
     return " ".join(quote.split())
 
 
-def _amounts(quote: str) -> Iterator[tuple[_Amount, Numeral]]:
+def _amounts(text: str) -> Iterator[tuple[_Amount, Numeral]]:
     """Each reading of each number, with the unit that a table's heading may give it."""
-    text = fold(quote)
     numerals = numerals_in(text)
     scales = [SCALES[(m[1] or m[2]).lower()] for m in _TABLE_SCALE.finditer(text)]
     in_percent = _TABLE_PERCENT.search(text)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import date, datetime
 from decimal import Decimal, InvalidOperation
 from functools import cached_property
 from pathlib import Path
@@ -21,6 +21,9 @@ Row = dict[str, Any]
 
 PLACED_ROWS = 50
 _BATCH = 65_536
+_KEPT_CELLS = 1_000_000
+"""A result up to this size is read once, however many references pick rows from it."""
+_PERIODS = ("month", "quarter", "week", "day", "hour", "月", "月份", "季度")
 
 
 @dataclass(frozen=True)
@@ -89,17 +92,7 @@ class Result:
 
     def _holds_codes(self, column: str) -> bool:
         values = [row[column] for row in self.first if row[column] is not None]
-        periods = column.lower() in (
-            "month",
-            "quarter",
-            "week",
-            "day",
-            "hour",
-            "月",
-            "月份",
-            "季度",
-        )
-        if periods and self._is_whole(column):
+        if column.lower() in _PERIODS and self._is_whole(column):
             return True
         return bool(values) and all(is_code(column, value) for value in values)
 
@@ -159,10 +152,15 @@ class Result:
                 break
         return found
 
+    @cached_property
+    def _kept(self) -> list[pa.RecordBatch]:
+        small = self.count * len(self.types) <= _KEPT_CELLS
+        return list(self._file.iter_batches(_BATCH)) if small else []
+
     def _batches(self, columns: list[str] | None) -> Iterator[tuple[int, pa.RecordBatch]]:
         start = 0
-        for batch in self._file.iter_batches(_BATCH, columns=columns):
-            yield start, batch
+        for batch in self._kept or self._file.iter_batches(_BATCH, columns=columns):
+            yield start, batch.select(columns) if columns else batch
             start += len(batch)
 
 
@@ -178,7 +176,12 @@ def _equals(values: pa.Array, text: str) -> pa.Array:
     kind = values.type
     try:
         if pa.types.is_timestamp(kind) or pa.types.is_date(kind):
-            moment = datetime.fromisoformat(text + "-01" if len(text) == 7 else text)
+            if len(text) == 7:
+                # A month is all its days: the 1st must not pass for the whole of it.
+                month = date.fromisoformat(f"{text}-01")
+                in_year = pc.equal(pc.year(values), month.year)
+                return pc.and_(in_year, pc.equal(pc.month(values), month.month))
+            moment = datetime.fromisoformat(text)
             if getattr(kind, "tz", None) and not moment.tzinfo:
                 values = pc.local_timestamp(values)
             elif pa.types.is_date(kind):

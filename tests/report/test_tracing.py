@@ -29,6 +29,8 @@ def check(source, totals):
     [
         "North sold 1,234.50, or $1,235, about 1,200 or 1.2k.",
         "North East sold 2.35M, that is 2.3 million, over 2.3 million and nearly 2.4 million.",
+        "North sold no more than 1,300, and not less than 1,200.",
+        "North East sold 2.35 millions, $0.0023b or 23.5 lakh.",
         "North grew 12.3%, while South fell 12%.",
         "South saw a 12% decline, so growth was -12.0%.",
         "South fell twelve percent on seventeen orders.",
@@ -68,6 +70,13 @@ def test_right_figures_are_traced(check, text):
         ("North sold 1,234.6.", ["1,234.6"]),
         ("North sold 1,230.", ["1,230"]),
         ("North sold over 1,300.", ["1,300"]),
+        ("North sold no more than 1,200, and not less than 1,300.", ["1,200", "1,300"]),
+        ("华东收入不超过1.2亿元。", ["1.2亿"]),
+        (
+            "North sold 42 millions, $42b, $42T or 42 crore.",
+            ["42 millions", "$42b", "$42T", "42 crore"],
+        ),
+        ("华东有350万亿单，350百万亿元，350十亿元。", ["350万亿", "350百万亿", "350十亿"]),
         ("North sold 987.25.", ["987.25"]),
         ("North sold 2,345,678.", ["2,345,678"]),
         ("Somebody sold 987.25.", ["987.25"]),
@@ -171,3 +180,28 @@ def test_a_column_called_by_its_own_spelling_vouches_only_for_its_own_value(sour
     sources = {"stats": source({"score_mean": [0.25], "score_std": [0.5]})}
     text = "score_mean[0.25] score_std[0.25], and score_std = 0.5, score_mean = 0.5"
     assert render(text, sources, {}, "").unverified == ["0.25", "0.5"]
+
+
+def test_a_month_is_not_its_first_day(source):
+    days = [date(2024, 3, 1), date(2024, 3, 2), date(2024, 4, 30)]
+    sources = {"daily": source({"day": days, "sales": [5, 6, 7]})}
+    document = render(
+        '{{ daily[day="2024-03"].sales }} {{ daily[day="2024-04"].sales }}', sources, {}, ""
+    )
+    assert document.text == "[not available] 7" and "several rows" in document.broken[0]
+
+
+@pytest.mark.parametrize(
+    ("quote", "text", "traced"),
+    [
+        ("Exports fell 5.2% in May.", "Exports rose 5.2%", False),
+        ("Export growth was -5.2%.", "Exports grew by 5.2%", False),
+        ("出口增长5.2%。", "出口下降5.2%", False),
+        ("Export growth was -5.2%.", "Exports fell 5.2%", True),
+        ("Exports rose 5.2%, and imports fell 5.2%.", "Exports grew 5.2%", True),
+        ("Exports fell 5.2% in May.", "Exports moved by 5.2%", True),
+    ],
+)
+def test_a_quoted_fall_is_no_source_for_a_rise(facts, quote, text, traced):
+    document = render(text + " {{ news[1] }}.", {"news": facts(quote)}, {}, "")
+    assert document.unverified == ([] if traced else ["5.2%"])
