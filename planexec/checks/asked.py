@@ -7,8 +7,10 @@ import pyarrow.parquet as pq
 from planexec.checks.cells import ROWS_READ, float_columns
 from planexec.checks.columns import columns_used
 from planexec.checks.subject import Fault, Finding, Subject, counted, finding
+from planexec.plan.chart import parse_chart
 from planexec.store.slices import read_rows
 
+NO_CLAIMS = "No figure is typed into a sentence"
 COUNTS = {"one": 1, "two": 2, "three": 3, "four": 4, "一": 1, "两": 2, "二": 2, "三": 3, "四": 4}
 COUNT = rf"(\d\d?|{'|'.join(COUNTS)})"
 DECIMALS = re.compile(rf"\bto {COUNT} decimal|{COUNT} ?位小数|小数点后 ?{COUNT} ?位", re.IGNORECASE)
@@ -58,7 +60,16 @@ def check_claims(subject: Subject) -> list[Finding]:
         for text in sentences
         if text in cells and not _compared(text, subject.code)
     ]
-    return [finding("claims", "No figure is typed into a sentence", faults, "")] if faults else []
+    return [finding("claims", NO_CLAIMS, faults, "")] if faults else []
+
+
+def check_title(subject: Subject) -> list[Finding]:
+    """A chart's title is drawn in its picture, where a figure can be neither traced nor marked."""
+    title = parse_chart(subject.code).title or ""
+    if set(FIGURE.findall(title)) <= set(FIGURE.findall(subject.instruction)):
+        return []
+    fault = Fault(f"The title “{title}” states a figure. Leave it out: the chart shows the values.")
+    return [finding("claims", NO_CLAIMS, [fault], "")]
 
 
 def _compared(text: str, code: str) -> bool:
@@ -70,8 +81,7 @@ def _compared(text: str, code: str) -> bool:
 def check_named_columns(subject: Subject) -> list[Finding]:
     """One is enough: an instruction may also name a column in order to rule it out."""
     quoted, named, used = set(QUOTED.findall(subject.asked)), set(), set()
-    for table, path in subject.tables.items() if quoted else ():
-        columns = pq.read_schema(path).names
+    for table, columns in subject.columns.items() if quoted else ():
         named |= quoted.intersection(columns)
         used |= columns_used(subject.kind, subject.code, table, columns)
     if not named or not used:

@@ -4,7 +4,7 @@ import threading
 from collections.abc import Callable
 from functools import partial
 
-from planexec.checks.asked import check_claims, check_named_columns, check_rounding
+from planexec.checks.asked import check_claims, check_named_columns, check_rounding, check_title
 from planexec.checks.cells import check_finite, check_not_empty
 from planexec.checks.conversions import check_conversions
 from planexec.checks.joins import check_joins
@@ -40,6 +40,8 @@ def builtin_checks(subject: Subject, sandbox: Sandbox, stop: threading.Event) ->
         if subject.by_model:
             checks += [check_claims, check_named_columns, check_rounding]
             checks += [check_methods, check_slips]
+    if subject.kind == "chart" and subject.by_model:
+        checks.append(check_title)
     if subject.kind != "think":
         checks.append(check_finite)
     findings = []

@@ -45,6 +45,8 @@ def _is_blank(column: pa.Array) -> bool:
 
 def _is_worked_out(name: str, subject: Subject) -> bool:
     """Not so a column that is carried over from an input, or left blank on purpose."""
+    if name.lower() not in subject.code.lower():
+        return name not in subject.given_columns
     column = re.escape(name)
     on_purpose = (
         rf"""(null|'')(::\w+| as \w+\))?\s+(as\s+)?"?{column}"""
@@ -54,7 +56,7 @@ def _is_worked_out(name: str, subject: Subject) -> bool:
         return False
     if re.search(rf"""\)\s+as\s+"?{column}\b""", subject.code, re.IGNORECASE):
         return True
-    return not any(name in pq.read_schema(path).names for path in subject.tables.values())
+    return name not in subject.given_columns
 
 
 def float_columns(path: Path) -> list[str]:

@@ -4,7 +4,6 @@ import threading
 from collections.abc import Iterator
 from typing import Any
 
-import pyarrow.parquet as pq
 from sqlglot import exp
 
 from planexec.checks.subject import Fault, Finding, Subject, finding
@@ -54,7 +53,7 @@ def _sql_conversions(
             continue
         name = cast.this.name
         for table, path in subject.tables.items():
-            if name in pq.read_schema(path).names:
+            if name in subject.columns[table]:
                 column = quote_name(name)
                 lost = f"FILTER (TRY_CAST({column} AS {sql_text(cast.to)}) IS NULL)"
                 query = (

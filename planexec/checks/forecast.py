@@ -110,16 +110,14 @@ def _histories(tables: Tables, sandbox: Sandbox, stop: threading.Event) -> Itera
 
     for table, path in tables.items():
         schema = pq.read_schema(path)
-        dated = []
-        for field in schema:
-            if moment := _as_date(field):
-                span, points = first_row(
-                    f"max({moment}) - min({moment}), count(DISTINCT {moment})", table
-                )
-                if points:
-                    dated.append(History(span * points / max(points - 1, 1) or 1, points))
-        # A birthday or a sign-up date is not the table's timeline; the first date usually is.
-        yield from dated[:1]
+        dated = False
+        for moment in filter(None, map(_as_date, schema)):
+            span, points = first_row(
+                f"max({moment}) - min({moment}), count(DISTINCT {moment})", table
+            )
+            if dated := points > 0:
+                yield History(span * points / max(points - 1, 1) or 1, points)
+                break  # A later date is seldom the table's timeline; the first usually is.
         periods = {
             unit: name
             for unit, pattern in PERIOD_NAMES.items()

@@ -16,8 +16,9 @@ name x y 0 1 2 cast as distinct filter where over main"""
 def check_headers(subject: Subject) -> list[Finding]:
     if subject.kind in ("think", *UNJUDGED):
         return []
-    given = [name for path in subject.tables.values() for name in pq.read_schema(path).names]
-    known = set(WORD.findall(" ".join((AUTOMATIC, subject.code, *given)).casefold()))
+    known = set(
+        WORD.findall(" ".join((AUTOMATIC, subject.code, *subject.given_columns)).casefold())
+    )
     from_data = [
         name
         for name in pq.read_schema(subject.result).names

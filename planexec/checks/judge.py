@@ -17,8 +17,7 @@ class Ruling(BaseModel):
 
 
 def judge_result(model: Model, brief: StepBrief, code: str, result: str) -> Ruling:
-    """An instruction that a person wrote or added to is not the judge's to doubt."""
-    may_doubt = bool(brief.background) and not brief.step.guidance
+    may_doubt = brief.open_to_doubt
     messages = prompt("judge", brief=brief, code=code, result=result, may_doubt_plan=may_doubt)
     shape = Ruling.model_json_schema()
     shape["required"] = list(Ruling.model_fields)

@@ -4,8 +4,6 @@ import ast
 import re
 from typing import NamedTuple
 
-import pyarrow.parquet as pq
-
 from planexec.checks.cells import ROWS_READ, float_columns
 from planexec.checks.subject import Fault, Finding, Subject, finding
 from planexec.checks.syntax import called, python_tree, variables, words
@@ -161,9 +159,7 @@ def _fraction_as_percentage(subject: Subject) -> list[Fault]:
 
 
 def _columns(subject: Subject) -> str:
-    return " ".join(
-        words(n) for path in subject.tables.values() for n in pq.read_schema(path).names
-    )
+    return " ".join(words(name) for columns in subject.columns.values() for name in columns)
 
 
 def _operations(subject: Subject) -> str:

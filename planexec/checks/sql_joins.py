@@ -173,12 +173,10 @@ def _name(scope: Scope, alias: str) -> str:
 def _columns(source: exp.Expr | Scope | None, probe: Probe) -> list[str]:
     if isinstance(source, Scope):
         return list(getattr(source.expression, "named_selects", ()))
-    paths = [
-        path
-        for name, path in probe.subject.tables.items()
-        if source and name.lower() == source.name
+    tables = probe.subject.columns.items()
+    return [
+        c.lower() for name, its in tables if source and name.lower() == source.name for c in its
     ]
-    return [name.lower() for path in paths for name in pq.read_schema(path).names]
 
 
 def _queries(source: exp.Expr | Scope | None) -> Iterator[exp.Expr]:

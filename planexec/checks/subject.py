@@ -2,8 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any
+
+import pyarrow.parquet as pq
 
 from planexec.sandbox import Parameters, Tables
 
@@ -29,6 +32,15 @@ class Subject:
     notes: str = ""
     redone: bool = False
     """A model wrote the code for other data, and a recipe has kept it."""
+
+    @cached_property
+    def columns(self) -> dict[str, list[str]]:
+        """Of each table that it needs."""
+        return {name: pq.read_schema(path).names for name, path in self.tables.items()}
+
+    @cached_property
+    def given_columns(self) -> set[str]:
+        return {column for columns in self.columns.values() for column in columns}
 
 
 @dataclass(frozen=True)

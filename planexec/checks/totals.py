@@ -1,6 +1,7 @@
 """Checks that parts add up: to a total row, to a total column, and as shares of a whole."""
 
 import re
+from bisect import bisect
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import combinations
@@ -19,6 +20,7 @@ Row = dict[str, Any]
 Verdicts = Iterator[Fault | None]
 
 MOST_CELLS = 200_000
+AMOUNTS_A_SIDE = 25
 TOTAL = r"(?i)^\s*((grand |sub-? ?)?totals?|all|overall|合计|总计|小计|总和|汇总|全部)\s*[:：]?\s*$"
 STATISTIC = re.compile(r"(?i)^(mean|average|avg|median|min|max|count|std|平均|均值)")
 NOT_ADDITIVE = re.compile(
@@ -71,6 +73,8 @@ class Sums:
         ]
         self._numbers = [name for name, kind in kinds.items() if kind in (pa.int64(), pa.float64())]
         self._labels = [name for name, kind in kinds.items() if kind != pa.float64()]
+        self._amounts = [name for name in self._numbers if not SHARE.search(words(name))]
+        self._places = {name: place for place, name in enumerate(kinds)}
 
     def verdicts(self) -> Verdicts:
         marked = [
@@ -93,7 +97,7 @@ class Sums:
         for name in across:
             yield from self._across(name, parts)
         for name in shares:
-            if not any(name in pq.read_schema(p).names for p in self._subject.tables.values()):
+            if name not in self._subject.given_columns:
                 yield from self._shares(name, parts)
 
     def _down(self, totals: list[Row], parts: list[Row]) -> Verdicts:
@@ -161,7 +165,7 @@ class Sums:
                 if all(_adds_up(v, whole) for group in groups if any(v := _known(group, name))):
                     yield None
                     return
-        amounts = [other for other in self._numbers if not SHARE.search(words(other))]
+        amounts = self._amounts_near(name)
         of_one_whole = [
             groups
             for groups in groupings
@@ -178,6 +182,11 @@ class Sums:
                     "A column of shares does not add up to the whole.",
                     f"{name} adds up to {shown(round(added, 4))}, not {whole}.",
                 )
+
+    def _amounts_near(self, share: str) -> list[str]:
+        """What the share could be a share of. In a very wide table, only the nearest columns."""
+        at = bisect(self._amounts, self._places[share], key=self._places.__getitem__)
+        return self._amounts[max(0, at - AMOUNTS_A_SIDE) : at + AMOUNTS_A_SIDE]
 
     def _shows_some_rows(self) -> bool:
         """Whether the code picks among the result's rows, as for the top five or two regions."""

@@ -3,6 +3,8 @@
 import ast
 import math
 import re
+from bisect import bisect
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal, get_args
@@ -49,14 +51,14 @@ def check_typed_data(subject: Subject) -> list[Finding]:
         numbers = []
     else:
         numbers = list((_in_sql if subject.kind == "sql" else _in_python)(subject.code))
-    given = _given(subject) + [number.value for number in numbers if number.role == "setting"]
+    given = sorted(_given(subject) + [n.value for n in numbers if n.role == "setting"])
     in_table = sum(number.role == "cell" for number in numbers) > 1
     typed = [
         number.value
         for number in numbers
         if (subject.by_model or (number.role == "cell" and in_table))
         and not _is_ordinary(number)
-        and not any(math.isclose(number.value, value) for value in given)
+        and not _is_among(number.value, given)
     ]
     faults = []
     if typed:
@@ -68,6 +70,11 @@ def check_typed_data(subject: Subject) -> list[Finding]:
         faults = [Fault(what, f"Typed in: {listed}.")]
     all_well = "No table or figure is typed in."
     return [finding("typed_data", "No data is typed into the code", faults, all_well)]
+
+
+def _is_among(value: float, ordered: list[float]) -> bool:
+    at = bisect(ordered, value)
+    return any(math.isclose(value, near) for near in ordered[max(0, at - 1) : at + 1])
 
 
 def _is_ordinary(number: Number) -> bool:
@@ -89,16 +96,22 @@ def _given(subject: Subject) -> list[float]:
 
 
 def _in_sql(sql: str) -> Iterator[Number]:
-    for literal in sql_tree(sql).find_all(exp.Literal):
+    tree = sql_tree(sql)
+    compared: dict[str, bool] = defaultdict(lambda: True)
+    for use in tree.find_all(exp.Column):
+        compared[use.name] &= bool(use.find_ancestor(exp.Predicate, exp.Order, exp.Group))
+    # The edges of bands are only ever compared with.
+    edges = {name for name, only in compared.items() if only}
+    for literal in tree.find_all(exp.Literal):
         if literal.is_number and NUMBER.match(literal.name):
-            yield Number(float(literal.name), _sql_role(literal))
+            yield Number(float(literal.name), _sql_role(literal, edges))
 
 
-def _sql_role(literal: exp.Expr) -> Role:
+def _sql_role(literal: exp.Expr, edges: set[str]) -> Role:
     node = literal
     while parent := node.parent:
         if isinstance(parent, exp.Values | exp.Select):
-            return _projected_role(literal, node, parent)
+            return _projected_role(literal, node, parent, edges)
         wraps = isinstance(parent, exp.AggFunc | exp.Round | exp.Window) and node.arg_key == "this"
         if not wraps and not isinstance(parent, PASSING_SQL):
             break
@@ -108,7 +121,9 @@ def _sql_role(literal: exp.Expr) -> Role:
     return "setting"
 
 
-def _projected_role(literal: exp.Expr, node: exp.Expr, rows: exp.Values | exp.Select) -> Role:
+def _projected_role(
+    literal: exp.Expr, node: exp.Expr, rows: exp.Values | exp.Select, edges: set[str]
+) -> Role:
     if node.arg_key != "expressions" or rows.find_ancestor(exp.Predicate):
         return "setting"
     name = node.alias
@@ -116,9 +131,7 @@ def _projected_role(literal: exp.Expr, node: exp.Expr, rows: exp.Values | exp.Se
         named = rows if rows.alias_column_names else rows.find_ancestor(exp.CTE, exp.Subquery)
         names = named.alias_column_names if named else []
         name = dict(enumerate(names)).get(literal.index or 0, "")
-    # The edges of bands are only ever compared with.
-    uses = [use for use in rows.root().find_all(exp.Column) if use.name == name]
-    if uses and all(use.find_ancestor(exp.Predicate, exp.Order, exp.Group) for use in uses):
+    if name in edges:
         return "setting"
     return "value" if isinstance(rows, exp.Select) and rows.args.get("from_") else "cell"
 

@@ -47,3 +47,17 @@ def test_a_models_code_is_held_to_its_instruction(box, tmp_path, kind, code, ask
     assert [finding.name for finding in failed(True)] == failing
     assert not any("150" in finding.safe_evidence for finding in failed(True))
     assert failed(False) == []
+
+
+@pytest.mark.parametrize(
+    ("title", "by_model", "passes"),
+    [
+        ("North leads with 45%", True, False),
+        ("North leads with 45%", False, True),
+        ("The top 10% in 2024", True, True),
+    ],
+)
+def test_a_model_states_no_figure_in_a_charts_title(box, save, title, by_model, passes):
+    code, path = f"{{type: bar, x: cases, y: beds, title: {title}}}", save("t", CASES)
+    subject = Subject("chart", code, by_model, "Draw the top 10%", {}, {"t": path}, path, {})
+    assert all(found.passed for found in builtin_checks(subject, box, threading.Event())) == passes
