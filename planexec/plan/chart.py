@@ -197,9 +197,3 @@ def scale_of(spec: ChartSpec, points: Rows) -> _Scale:
 
 def full_date(value: object) -> str:
     return f"{value}-01" if re.fullmatch(r"\d{4}-\d\d", str(value)) else str(value)
-
-
-def vega_lite(spec: ChartSpec, rows: Rows) -> dict[str, Any]:
-    from planexec.plan import drawing
-
-    return drawing.vega_lite(spec, rows)

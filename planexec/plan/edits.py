@@ -72,9 +72,8 @@ def without(plan: Plan, doomed: Collection[str]) -> dict[str, Step]:
     """The other steps, by id. One that needed a removed step inherits that step's needs."""
     needs: dict[str, list[str]] = {}
     for step in plan.order:
-        needs[step.id] = [
-            name for need in step.needs for name in (needs[need] if need in doomed else [need])
-        ]
+        given = (needs[need] if need in doomed else [need] for need in step.needs)
+        needs[step.id] = list(dict.fromkeys(name for names in given for name in names))
     with sound_plan():
         return {s.id: s.replace(needs=needs[s.id]) for s in plan.steps if s.id not in doomed}
 
@@ -106,10 +105,13 @@ def as_edited(old: Plan | None, new: Plan) -> Plan:
     """A person's plan, with what follows from how it differs from the one before."""
     earlier, inputs = (old.by_id, old.inputs) if old else ({}, new.inputs)
     new_data = {n for n, given in new.inputs.items() if inputs.get(n, given).source != given.source}
+    for step in new.order:
+        if new_data.intersection(step.needs):
+            new_data.add(step.id)
 
     def noted(step: Step) -> Step:
         before = earlier.get(step.id)
-        if before and step.answers and new_data.intersection(new.upstream(step.id)):
+        if before and step.answers and step.id in new_data:
             step = step.replace(answers={})  # They were about the old data.
         if before and before.instruction == step.instruction:
             return step.replace(edited=before.edited)

@@ -10,9 +10,8 @@ import sqlglot
 from sqlglot import exp
 
 from planexec.plan.edits import free_name, names_in
-from planexec.plan.model import Parameter, Plan, Step, Value
+from planexec.plan.model import ISO_DAY, Parameter, Plan, Step, Value
 from planexec.plan.periods import Unit, periods_in, unit_of
-from planexec.plan.values import ISO_DAY
 
 Edit = tuple[int, int, str]
 

@@ -31,6 +31,7 @@ MAX_STEPS = 1000
 LIBRARY = "library"
 """As a need, and as an input's file: the documents that are kept between runs."""
 RESERVED = frozenset({"result", "pd", "np", "params", "ask"})
+ISO_DAY = re.compile(r"\d{4}-\d\d-\d\d")
 
 Kind = Literal["sql", "python", "chart", "think", "lookup", "search", "tool"]
 EVIDENCE: tuple[Kind, ...] = ("lookup", "search")
@@ -266,6 +267,8 @@ class Plan(Frozen):
 
 def mentions(text: str, name: str) -> bool:
     """Whether `name` stands in `text` as a word. Chinese has no spaces to go by."""
+    if name.casefold() not in text.casefold():
+        return False
     return bool(re.search(rf"(?<!\w){re.escape(name)}(?!\w)", text, re.ASCII | re.IGNORECASE))
 
 
@@ -273,7 +276,7 @@ def with_dates(values: Mapping[str, Value]) -> dict[str, Value | date]:
     """Parameter values as SQL takes them. A plan stores a date as ISO text."""
     typed: dict[str, Value | date] = dict(values)
     for name, value in values.items():
-        if isinstance(value, str) and re.fullmatch(r"\d{4}-\d\d-\d\d", value):
+        if isinstance(value, str) and ISO_DAY.fullmatch(value):
             with suppress(ValueError):
                 typed[name] = date.fromisoformat(value)
     return typed

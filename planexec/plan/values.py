@@ -6,9 +6,8 @@ from collections.abc import Mapping
 from datetime import date
 
 from planexec.errors import Refused
-from planexec.plan.model import Parameter, Plan, Value
+from planexec.plan.model import ISO_DAY, Parameter, Plan, Value
 
-ISO_DAY = re.compile(r"\d{4}-\d\d-\d\d")
 ISO_MONTH = re.compile(r"\d{4}-(0[1-9]|1[0-2])")
 
 
