@@ -13,8 +13,6 @@ from planexec.report.phrases import language_of
 from planexec.store.artifacts import Artifacts
 from planexec.store.rows import Result, Revision, Run, Source
 
-Caveat = Limit
-
 
 @dataclass(frozen=True)
 class Handout:

@@ -2,8 +2,10 @@
 
 import math
 import re
+from collections.abc import Iterator
 from datetime import date, datetime
 from itertools import count
+from pathlib import Path
 from typing import Any, ClassVar
 
 import pyarrow.parquet as pq
@@ -12,6 +14,7 @@ from xlsxwriter.utility import xl_rowcol_to_cell
 from planexec.exports.blocks import letters
 from planexec.exports.words import Words
 from planexec.report.values import is_code
+from planexec.store.slices import read_rows
 
 MOST_ROWS, MOST_COLUMNS, MOST_LETTERS = 1_048_575, 16_384, 32_767
 """Excel's limits: the rows under a header, and a cell's text in UTF-16."""
@@ -20,6 +23,8 @@ FIRST_DAY = 693_655
 """1 March 1900. Excel has no earlier dates, bar two months that it counts wrongly."""
 NAME_LETTERS = 31
 SAMPLE_ROWS = 200
+CODE, WHOLE, CENTS, GENERAL = "0", "#,##0", "#,##0.00", "General"
+AMOUNTS = (WHOLE, CENTS, GENERAL)
 
 
 class Book:
@@ -32,6 +37,7 @@ class Book:
         self._long: Any = None
         self._long_rows = 0
         self._quoted = self.style(quote_prefix=True)
+        self._numbers = {pattern: self.style(num_format=pattern) for pattern in (CODE, *AMOUNTS)}
 
     def style(self, **look: Any) -> Any:
         key = tuple(look.items())
@@ -63,28 +69,22 @@ class Book:
         else:
             sheet.write_string(row, column, text, style)
 
-    def table(self, title: str, file: pq.ParquetFile) -> tuple[list[Any], list[str]]:
+    def table(self, title: str, path: Path) -> tuple[list[Any], list[str]]:
         """The sheets that hold the table, and a sentence on each thing that Excel forced."""
-        names, total = file.schema_arrow.names, file.metadata.num_rows
+        names, total = pq.read_schema(path).names, pq.read_metadata(path).num_rows
         sheets: list[Any] = []
         notes: dict[str, None] = {}
         for first in range(0, len(names) or 1, MOST_COLUMNS):
             part = names[first : first + MOST_COLUMNS]
-            batches = (
-                b.select(part) for b in file.iter_batches(max(1, 200_000 // (len(names) or 1)))
-            )
-            rows = (row for b in batches for row in zip(*(c.to_pylist() for c in b), strict=True))
-            sample = next(file.iter_batches(SAMPLE_ROWS), None)
-            values: dict[str, list[Any]] = {
-                name: sample[name].to_pylist() if sample else [] for name in part
-            }
+            rows = _rows(path, part)
+            values = read_rows(path, SAMPLE_ROWS, columns=part).to_pydict()
             for start in range(0, total or 1, MOST_ROWS):
                 sheets.append(sheet := self.sheet(title))
-                styles = self._header(sheet, values, min(MOST_ROWS, total - start), notes)
+                patterns = self._header(sheet, values, min(MOST_ROWS, total - start), notes)
                 for row, cells in zip(range(1, MOST_ROWS + 1), rows, strict=False):
                     for column, value in enumerate(cells):
                         if value is not None:
-                            self._cell(sheet, row, column, value, styles[column], notes)
+                            self._cell(sheet, row, column, value, patterns[column], notes)
         if len(sheets) > 1:
             rest = ", ".join(f"“{sheet.name}”" for sheet in sheets[1:])
             notes[self.say("Too large for one sheet, so it continues on {}.", rest)] = None
@@ -92,16 +92,15 @@ class Book:
 
     def _header(
         self, sheet: Any, sample: dict[str, list[Any]], rows: int, notes: dict[str, None]
-    ) -> list[Any]:
-        """Returns each column's style."""
-        styles = []
+    ) -> list[str]:
+        """Returns each column's number format."""
+        patterns = []
         for column, (name, values) in enumerate(sample.items()):
             values = [value for value in values if value is not None]
-            pattern = _pattern(name, values)
+            patterns.append(_pattern(name, values))
             shown = (f"{v:,.2f}" if isinstance(v, float) else str(v)[:60] + "  " for v in values)
             width = max(letters(name[:60]) + 5, 9, *map(letters, shown))
             sheet.set_column(column, column, min(60, width + 2))
-            styles.append(self.style(num_format=pattern))
             # The indent keeps the name clear of the filter's button.
             side = (
                 {} if all(isinstance(v, str) for v in values) else {"align": "right", "indent": 2}
@@ -112,10 +111,10 @@ class Book:
         sheet.repeat_rows(0)
         if sample:
             sheet.autofilter(0, 0, rows, len(sample) - 1)
-        return styles
+        return patterns
 
     def _cell(
-        self, sheet: Any, row: int, column: int, value: Any, style: Any, notes: dict[str, None]
+        self, sheet: Any, row: int, column: int, value: Any, pattern: str, notes: dict[str, None]
     ) -> None:
         kind = type(value)
         if kind is str:
@@ -123,7 +122,9 @@ class Book:
         elif (kind is float and math.isfinite(value)) or (
             kind is int and abs(value) < 10**MOST_DIGITS
         ):
-            sheet.write_number(row, column, value, style)
+            # The format was chosen from the first rows, and must not show a later 0.4 as 0.
+            fits = kind is int or _fits(value, pattern)
+            sheet.write_number(row, column, value, self._numbers[pattern] if fits else None)
         elif kind is bool:
             sheet.write_boolean(row, column, value)
         elif isinstance(value, date) and value.toordinal() >= FIRST_DAY:
@@ -149,11 +150,21 @@ class Book:
         return text[:size]
 
 
+def _rows(path: Path, names: list[str]) -> Iterator[tuple[Any, ...]]:
+    with pq.ParquetFile(path) as file:
+        for batch in file.iter_batches(max(1, 200_000 // (len(file.schema_arrow) or 1))):
+            yield from zip(*(column.to_pylist() for column in batch.select(names)), strict=True)
+
+
 def _pattern(name: str, values: list[Any]) -> str:
     """Only how numbers are shown: each cell holds its whole value."""
     numbers = [value for value in values if type(value) in (int, float) and math.isfinite(value)]
     if all(is_code(name, number) for number in numbers):
-        return "0" if numbers else "General"
-    if all(number == int(number) for number in numbers):
-        return "#,##0"
-    return "#,##0.00" if all(abs(n) >= 1 or n == round(n, 2) for n in numbers) else "General"
+        return CODE if numbers else GENERAL
+    return next(pattern for pattern in AMOUNTS if all(_fits(n, pattern) for n in numbers))
+
+
+def _fits(number: float, pattern: str) -> bool:
+    if pattern == CENTS:
+        return abs(number) >= 1 or number == round(number, 2)
+    return pattern == GENERAL or number % 1 == 0

@@ -58,11 +58,11 @@ def _results(handout: Handout, book: Book) -> Iterator[Block]:
             continue
         if step.kind == "think":
             told.append(say("Written by a model. Its figures are unverified."))
-        with pq.ParquetFile(paths[name]) as file:
-            sheets, notes = book.table(step.label, file)
-            if step.kind == "chart":
-                picture = charts.picture(result.code, file.read().to_pylist(), say)
-                _place(sheets[0], 0, len(file.schema_arrow) + 1, picture)
+        sheets, notes = book.table(step.label, paths[name])
+        if step.kind == "chart":
+            data = pq.read_table(paths[name])
+            picture = charts.picture(result.code, data.to_pylist(), say)
+            _place(sheets[0], 0, data.num_columns + 1, picture)
         if sheets[0].name != step.label:
             told.append(say("On the sheet “{}”.", sheets[0].name))
         yield paragraph(step.label, say(": "), " ".join((*told, *notes)))
@@ -89,11 +89,18 @@ class _Front:
         scale = look.get("font_size", 11) / 11
         for chunk in re.findall(rf"(?s).{{1,{CHUNK_LETTERS}}}(?:\s|$)|.{{{CHUNK_LETTERS}}}", text):
             room = COLUMNS * COLUMN_WIDTH / scale
-            lines = sum(max(1, math.ceil(letters(part) / room)) for part in chunk.split("\n"))
-            self.sheet.set_row(self.row, min(409, lines * LINE_POINTS * scale + 4))
+            self._make_room([chunk], room, scale)
             self.sheet.merge_range(self.row, 0, self.row, COLUMNS - 1, "", style)
             self.book.text(self.sheet, self.row, 0, chunk, style)
             self.row += 1
+
+    def _make_room(self, texts: list[str], room: float, scale: float = 1) -> None:
+        """Not every spreadsheet program fits a row to its wrapped text."""
+        lines = max(
+            sum(max(1, math.ceil(letters(part) / room)) for part in text.split("\n"))
+            for text in texts
+        )
+        self.sheet.set_row(self.row, min(409, lines * LINE_POINTS * scale + 4))
 
     def blocks(self, blocks: Iterable[Block], lead: str = "", **look: Any) -> None:
         for block in blocks:
@@ -120,7 +127,9 @@ class _Front:
             picture = charts.picture(block.spec, block.data, self.book.say)
             self.row += _place(self.sheet, self.row, 0, picture)
         for at, cells in enumerate(block.cells):
-            for column, (spans, right) in enumerate(zip(cells, block.numeric, strict=False)):
+            texts = ["".join(span.text for span in spans) for spans in cells]
+            self._make_room(texts or [""], COLUMN_WIDTH - 2)
+            for column, (text, right) in enumerate(zip(texts, block.numeric, strict=False)):
                 style = self.book.style(
                     align="right" if right else "left",
                     indent=1,
@@ -128,7 +137,7 @@ class _Front:
                     text_wrap=True,
                     **({"bottom": 1, "bottom_color": "#D5DAE0"} if at else self.book.HEADER),
                 )
-                self.book.text(self.sheet, self.row, column, "".join(s.text for s in spans), style)
+                self.book.text(self.sheet, self.row, column, text, style)
             self.row += 1
         self.line(block.note, italic=True)
         self.row += 1

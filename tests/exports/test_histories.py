@@ -26,7 +26,7 @@ def holds(export):
             progress.results.keys(),
         )
         for ending in endings:
-            if not exporting.not_ready(progress, ending):
+            if ending != ".zip" and not exporting.not_ready(progress, ending):
                 export(analyst, f"out{ending}")
         with export(analyst, "out.zip").open("rb") as bundle:
             found = verify_bundle(who, bundle, progress.run.head)

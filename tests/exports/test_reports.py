@@ -136,6 +136,7 @@ def test_the_exports_own_words_are_all_translated_and_none_is_left_over():
 
 def test_a_workbook_holds_every_value_past_excels_limits(analyst, export, monkeypatch):
     monkeypatch.setattr(sheets, "MOST_ROWS", 4)
+    monkeypatch.setattr(sheets, "SAMPLE_ROWS", 1)
     monkeypatch.setattr(workbook, "MOST_CELLS", 100)
     odd = """SELECT 9007199254740993 AS big, 0.25 AS part, DATE '2025-03-01' AS day, true AS yes,
         DATE '1850-01-02' AS old, 'inf'::DOUBLE AS far, 'a' || chr(1) AS bell, '007' AS "=code",
@@ -143,6 +144,7 @@ def test_a_workbook_holds_every_value_past_excels_limits(analyst, export, monkey
     steps = [
         step("odd", odd, title="History"),
         step("many", "FROM range(10)", title="a/b"),
+        step("late", "FROM (VALUES (1200.0), (0.4))"),
         step("huge", "FROM range(200)"),
         step("none", "SELECT 1 AS n WHERE false", title="a:b"),
     ]
@@ -160,6 +162,8 @@ def test_a_workbook_holds_every_value_past_excels_limits(analyst, export, monkey
     parts = [book[name] for name in ("a b", "a b (2)", "a b (3)")]
     assert [n for part in parts for (n,) in part[1:]] == list(range(10))
     assert book["a b (4)"] == [("n",)]
+    late = openpyxl.load_workbook(path)["late"]
+    assert (late["A2"].number_format, late["A3"].number_format) == ("#,##0", "General")
     text = read(path)[0]
     assert "continues on “a b (2)”, “a b (3)”" in text and "huge: 200 rows. Left out" in text
 

@@ -74,10 +74,10 @@ def test_any_change_to_what_a_reader_is_told_is_caught_and_named(dana):
     with closing(sqlite3.connect(dana.who.store.home / "planexec.db")) as database:
         database.backup(pristine := sqlite3.connect(":memory:"))
         for statements, named in TAMPERINGS.items():
-            assert verify(dana.who, dana.run).ok
             database.executescript(statements)
             assert named in verify(dana.who, dana.run).problem, statements
             pristine.backup(database)
+    assert verify(dana.who, dana.run).ok
 
 
 def test_a_changed_or_missing_file_or_table_is_named(dana):
