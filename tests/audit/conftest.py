@@ -1,6 +1,9 @@
 import pytest
 
+from tests.cli.conftest import cli
 from tests.harness import step
+
+__all__ = ["cli"]
 
 
 @pytest.fixture

@@ -193,19 +193,20 @@ def test_a_backup_of_a_busy_home_opens_and_its_runs_go_on(analyst, tmp_path, tot
     assert "sk-private" in (with_keys / "settings.env").read_text()
 
 
-def test_the_commands_filter_look_back_and_delete(analyst, planexec, total, failing):
+def test_the_commands_filter_look_back_and_delete(analyst, cli, total, failing):
+    cli.set(analyst.variables)
     analyst.execute([total], goal="Something else")
     analyst.execute([failing], goal="华东销售额")
     at_the_gate, run_id = analyst.view.run.events, analyst.run
     analyst.answer("accept", "It will do")
-    (listed,) = planexec.json("list", "销售", "--overridden", "--since", "2020-01-01")[1]
+    (listed,) = cli.json("list", "销售", "--overridden", "--since", "2020-01-01")[1]
     assert (listed["run"], listed["status"]) == (run_id, "done")
-    then = planexec.json("show", run_id, "--at", at_the_gate)[1]
+    then = cli.json("show", run_id, "--at", at_the_gate)[1]
     assert (then["status"], then["report"]) == ("waiting", None)
-    record = planexec("show", run_id, "--record", "--full")[1]
+    record = cli("show", run_id, "--record", "--full")[1]
     assert "overrode a check on “Net total”" in record and total["code"] in record
-    assert planexec.json("delete", run_id)[1]["status"] == "deleted"
-    status, _, message = planexec("show", run_id)
+    assert cli.json("delete", run_id)[1]["status"] == "deleted"
+    status, _, message = cli("show", run_id)
     assert status == 2 and "deleted this run" in message
 
 

@@ -204,12 +204,13 @@ def test_quick_answers_are_off_for_tasks_follow_ups_and_edits(team, script):
     assert needs_second(ann) and ann.view.run.depth == "plan"
 
 
-def test_the_command_line_is_never_the_second_person_nor_a_way_to_become_one(team, planexec):
+def test_the_command_line_is_never_the_second_person_nor_a_way_to_become_one(team, cli):
+    cli.set(team.host.variables)
     team.require(plans=True)
-    plan = write_plan(planexec.folder, [TOTAL])
+    plan = write_plan(team.host.folder, [TOTAL])
     with pytest.raises(Refused, match="--as"):
         team.host.start([TOTAL])
-    status, run = planexec.json("--as", "ann@example.com", "run", "--plan", plan, "--yes")
+    status, run = cli.json("--as", "ann@example.com", "run", "--plan", plan, "--yes")
     assert status == 3 and "second person" in run["gates"][0]["waits_for"]
     team.look_at(run["run"])
     sharing.share(team.ann.who, run["run"], team.bob.name, "review")
