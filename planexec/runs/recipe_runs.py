@@ -14,9 +14,7 @@ from planexec.report.limits import UNCHECKED
 from planexec.runs.access import require
 from planexec.runs.files import source_of
 from planexec.runs.privacy import has_model
-from planexec.runs.recipe_drift import Drift
-from planexec.runs.recipe_drift import drift_of as drift_of
-from planexec.runs.recipe_drift import open_dates as open_dates
+from planexec.runs.recipe_drift import Drift, drift_of, open_dates
 from planexec.runs.recipe_inputs import Misfit, misfits
 from planexec.runs.second_person import recipe_authors
 from planexec.runs.starting import NO_MODEL, Options, start
