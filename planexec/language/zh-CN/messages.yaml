@@ -313,7 +313,7 @@
 "Event {} was removed, and later events were renumbered.": "事件 {0} 已被删除，其后的事件被重新编号。"
 "None of the record's {#} events has the head that you gave. Its end was cut off, it was rewritten, or the head is from another run or a later export.": "记录的 {0} 个事件中，没有一个与您提供的链头哈希相符。可能是末尾被截断、记录被重写，或该哈希来自另一次运行或更晚的导出。"
 
-# inputs/block.py
+# inputs/block.py, inputs/cutting.py
 "The column “{}” is read as “{}”.": "“{0}”列按“{1}”读取。"
 "The header is one name short, so the first column is read as row labels.": "表头少一个列名，因此第一列按行标签读取。"
 "Empty rows are skipped: {#}.": "已跳过 {0} 个空行。"
@@ -742,7 +742,7 @@
 "{} is one of this run's input files. Choose another name.": "{0} 是本次运行的输入文件。请换一个名称。"
 "{} is not a file. Choose another name.": "{0} 不是文件。请换一个名称。"
 
-# runs/files.py
+# runs/files.py, runs/plan_files.py
 "A run keeps the library as it was. Change documents on the Library page.": "运行会保留文档库当时的内容。请在“文档库”页修改文档。"
 "The plan has no input named {}. Its inputs are: {}.": "计划没有名为 {0} 的输入。现有输入：{1}。"
 "Input {}: there is no file {}. Correct the path (in a plan file it is relative to that file), or give one with --input.": "输入 {0}：没有文件 {1}。请修正路径（计划文件中的路径相对于该文件），或用 --input 指定。"

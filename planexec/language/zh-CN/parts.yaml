@@ -246,7 +246,7 @@
 # runs/editing.py
 "and {} more": "等另外 {0} 项"
 
-# runs/files.py
+# runs/plan_files.py
 "“{}” looks in documents, but the plan has none": "“{0}”要查阅文档，但计划中没有文档"
 "The plan needs documents": "计划需要文档"
 
