@@ -99,7 +99,7 @@ def subtotals(clock, rows):
 
 
 def wide_files(clock, columns):
-    cells = np.random.default_rng(0).uniform(0, 1000, (100, columns)).round(2)
+    cells = np.random.default_rng(0).uniform(0, 1000, (1000, columns)).round(2)
     pd.DataFrame(cells).add_prefix("sensor_").to_csv("wide.csv", index=False)
     clock("Read a CSV", "inspect wide.csv")
     clock.run("Run a plan", [step("all", "FROM sales", ["sales"])], inputs={"sales": "wide.csv"})

@@ -14,6 +14,7 @@ import pyarrow.csv
 
 from planexec.inputs.grid import Rows, each
 from planexec.inputs.kinds import DATE_NAME, EITHER, TIME_NAME, kind_of
+from planexec.inputs.limits import MB, check_shape
 from planexec.plan.reading import Reading
 
 _BLOCK = 1 << 17
@@ -47,7 +48,9 @@ def read_clean(
     try:
         body = pyarrow.csv.read_csv(
             pa.memory_map(str(path)),
-            pyarrow.csv.ReadOptions(column_names=list(types), skip_rows=1, block_size=8 * _BLOCK),
+            pyarrow.csv.ReadOptions(
+                column_names=list(types), skip_rows=1, block_size=block_size(len(top))
+            ),
             pyarrow.csv.ParseOptions(
                 delimiter=separator, newlines_in_values=has_breaks, ignore_empty_lines=False
             ),
@@ -62,6 +65,12 @@ def read_clean(
         for name, kind in zip(top, types.values(), strict=True)
     ]
     return pa.concat_tables([pa.table(first, schema=body.schema), body])
+
+
+def block_size(width: int) -> int:
+    """Each block that Arrow parses is a chunk of every column, so it must hold many rows."""
+    check_shape(1, width)
+    return max(MB, 4096 * width)
 
 
 def _type(name: str, cells: tuple[str, ...], has_zeros: bool) -> Any:

@@ -14,7 +14,7 @@ import pyarrow as pa
 import pyarrow.csv
 
 from planexec.errors import Refused
-from planexec.inputs.clean import read_clean
+from planexec.inputs.clean import block_size, read_clean
 from planexec.inputs.encoding import read_text
 from planexec.inputs.grid import Counts, Grid, Rows, as_cells, join_cells
 from planexec.inputs.kinds import kind_of
@@ -47,7 +47,7 @@ def read_delimited(path: Path, encoding: str, reading: Reading) -> Grid:
     dialect: dict[str, Any] = {"delimiter": separator}
     if f'{separator} "' in sample or separator == " ":
         dialect["skipinitialspace"] = True
-    whole = sample[: sample.rfind("\n") + 1] or sample
+    whole = _whole_lines(sample)
     if '\\"' in sample and not _is_valid(whole, dialect):
         escaped = dialect | {"escapechar": "\\"}
         dialect = escaped if _is_valid(whole, escaped) else dialect
@@ -55,6 +55,9 @@ def read_delimited(path: Path, encoding: str, reading: Reading) -> Grid:
     notes = [f"Separator: {NAMES.get(separator, separator)}."]
     parsed = None
     if path.stat().st_size > SAMPLE and len(dialect) == 1 and separator.isascii():
+        # A wide file has too few rows in the sample to show the types of its columns.
+        columns = min(sample.partition("\n")[0].count(separator), MAX_COLUMNS)
+        whole = _whole_lines(read_text(path, encoding, max(SAMPLE, 400 * columns)))
         start = list(islice(csv.reader(io.StringIO(whole, newline=""), **dialect), 200))
         if (cells := read_clean(path, encoding, separator, start, reading)) is not None:
             return Grid(cells, separator=separator, top=start[0], notes=notes)
@@ -62,6 +65,10 @@ def read_delimited(path: Path, encoding: str, reading: Reading) -> Grid:
             parsed = _read_even(path, encoding, separator, width)
     cells, fields = parsed or _read_any(path, encoding, dialect)
     return Grid(cells, separator=separator, fields=fields, notes=notes)
+
+
+def _whole_lines(text: str) -> str:
+    return text[: text.rfind("\n") + 1] or text
 
 
 def _named(separator: str) -> str:
@@ -130,7 +137,7 @@ def _read_even(
     path: Path, encoding: str, separator: str, width: int
 ) -> tuple[pa.Table, Counts] | None:
     """The quick way, for a file whose lines nearly all have one width; otherwise None."""
-    check_shape(1, width)
+    size = block_size(width)
     uneven: dict[int, str] = {}
 
     def put_by(row: Any) -> str:
@@ -143,7 +150,7 @@ def _read_even(
             pa.OSFile(str(path)),
             # Arrow numbers the uneven rows only when it reads on one thread.
             pyarrow.csv.ReadOptions(
-                column_names=names, encoding=encoding, use_threads=False, block_size=MB
+                column_names=names, encoding=encoding, use_threads=False, block_size=size
             ),
             pyarrow.csv.ParseOptions(
                 delimiter=separator,
