@@ -2,7 +2,6 @@ from datetime import date
 
 import pytest
 
-from tests.harness import Analyst, environment
 from tests.web_server import Page, WebServer
 
 PAGES = [
@@ -22,11 +21,3 @@ PAGES = [
 def web():
     with WebServer(PAGES) as server:
         yield server
-
-
-@pytest.fixture
-def online(tmp_path, model, web):
-    """With a model and the web."""
-    made = Analyst(tmp_path, environment(tmp_path / "home", model.url, **web.variables))
-    yield made
-    made.close()
