@@ -30,8 +30,9 @@ BARE = """import streamlit as st
 clicks = st.session_state["clicks"] = st.session_state.get("clicks", 0) + st.button("Go", "go")
 st.container(key=f"went-{clicks}").write("Done")
 """
-CLICK_AND_WAIT = """([target, change]) => new Promise((done) => {
+CLICK_AND_WAIT = """([target, change, patience]) => new Promise((done, fail) => {
     const start = performance.now();
+    setTimeout(() => fail(new Error(`No ${change} after a click on ${target}`)), patience);
     document.querySelector(target).click();
     const look = () =>
         document.querySelector(change)
@@ -39,11 +40,12 @@ CLICK_AND_WAIT = """([target, change]) => new Promise((done) => {
             : requestAnimationFrame(look);
     look();
 })"""
+APPROVE = "[class*='-do-approve'] button:enabled"
 CLICKS = {
-    "select a step": (".st-key-select-s3 button", ".st-key-select-s3 button p span"),
+    "select a step": (".st-key-select-s3 button", ".st-key-step-title h3#s3"),
     "open the editor": (".st-key-edit-s3 button", ".st-key-editor textarea"),
-    "apply an edit": (".st-key-apply button", "body:not(:has(.st-key-editor))"),
-    "approve": ("[class*='-do-approve'] button:enabled", ".st-key-card-s0 .stMarkdownBadge"),
+    "apply an edit": (".st-key-apply button", f"body:not(:has(.st-key-editor)) {APPROVE}"),
+    "approve": (APPROVE, ".st-key-card-1 .stMarkdownBadge"),
     "history": ("a[href$='/history']", ".st-key-runs a"),
 }
 QUERY = "SELECT sum(net_sales) AS amount FROM sales"
@@ -55,7 +57,7 @@ def timed(page: Page, target: str, change: str) -> float:
     page.wait_for_selector(target)
     page.wait_for_selector("[data-test-script-state=notRunning]")
     page.wait_for_timeout(300)
-    return page.evaluate(CLICK_AND_WAIT, [target, change])
+    return page.evaluate(CLICK_AND_WAIT, [target, change, PATIENCE_MS])
 
 
 def slowly(script: Script):

@@ -43,8 +43,7 @@ with st.container(horizontal_alignment="center"), st.container(width=900):
         download(
             say("Download this list"), make, "history.csv", "history-list", disabled=not entries
         )
-        with st.popover(say("Check a bundle"), icon=":material/verified_user:"):
-            show_bundle_check()
+        show_bundle_check()
     if not entries and wanted == finding.Filter() and page == 1:
         show_no_runs()
     elif not entries:

@@ -6,7 +6,8 @@ from planexec.errors import Refused
 from planexec.runs import access, people
 from planexec.store.access_rows import Member
 from planexec.ui import labels
-from planexec.ui.session import attempt, has_role, me, page_of, redraw_when_changed, show_refusal
+from planexec.ui.redrawing import redraw_when_changed
+from planexec.ui.session import attempt, has_role, me, page_of, show_refusal
 from planexec.ui.text import plain
 from planexec.ui.words import relayed, say, told
 

@@ -13,12 +13,13 @@ from planexec.ui.focus import focus_on
 from planexec.ui.gates import choose_gate, open_from_link, show_gates
 from planexec.ui.layout import reveal, slot
 from planexec.ui.past_view import show_past
-from planexec.ui.plan_cards import show_plan
+from planexec.ui.plan_cards import mark_card, show_plan
 from planexec.ui.record_panel import show_record
+from planexec.ui.redrawing import redraw_when_changed, region
 from planexec.ui.report_panel import show_lineage, show_report
 from planexec.ui.run_header import show_change_box, show_header
 from planexec.ui.run_panel import show_panel
-from planexec.ui.session import me, redraw_when_changed
+from planexec.ui.session import me
 from planexec.ui.text import plain
 from planexec.ui.words import relayed, say
 
@@ -60,7 +61,9 @@ with left:
     else:
         st.subheader(say("Your task"), anchor=False)
         st.container(border=True).markdown(plain(view.run.task))
-with right:
+
+
+def show_side() -> None:
     show_depth(view, focus.may_change)
     with slot("editor"):
         if not focus.may_change:
@@ -71,7 +74,7 @@ with right:
     with slot("panel"):
         if progress.revision:
             figure = show_panel(progress, focus)
-            with lineage:
+            with lineage, st.container():
                 show_lineage(progress, focus, figure)
         elif progress.replied:
             show_report(progress, focus)
@@ -88,7 +91,11 @@ with right:
             st.subheader(say("Record"), anchor=False)
             show_record(progress)
     show_follow_up(view)
-reveal(*focus.revealed)
+    reveal(*focus.revealed, mark_card(progress, focus))
+
+
+with right:
+    region(show_side)
 preload_fields()
 
 

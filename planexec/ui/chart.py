@@ -5,7 +5,8 @@ from typing import Any
 import streamlit as st
 
 from planexec.errors import Refused
-from planexec.plan.chart import chart_problem, parse_chart, vega_lite
+from planexec.plan.chart import chart_problem, parse_chart
+from planexec.plan.drawing import vega_lite
 from planexec.ui.words import say, told
 
 

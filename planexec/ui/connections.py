@@ -5,6 +5,7 @@ from typing import Any
 
 import streamlit as st
 
+from planexec import runs
 from planexec.runs import connections
 from planexec.runs.connections import Connections
 from planexec.sources.mcp_config import MCP
@@ -39,12 +40,14 @@ def _key(name: str) -> str:
 
 
 def _save(form: str, action: Callable[..., None], *fields: str, first: Any = ()) -> None:
-    attempt(form, action, *first, *(st.session_state[_key(f"{form}-{name}")] for name in fields))
-    if "refusal" not in st.session_state:
+    def save(who: runs.Person) -> None:
+        action(who, *first, *(st.session_state[_key(f"{form}-{name}")] for name in fields))
         # New widget keys empty the fields that held secrets, and show what was stored.
         saves = f"connections-saves-{form}"
         st.session_state[saves] = st.session_state.get(saves, 0) + 1
         st.toast(say("Saved."))
+
+    attempt(form, save)
 
 
 def _overrides(names: list[str]) -> None:

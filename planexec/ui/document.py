@@ -12,6 +12,7 @@ import streamlit as st
 from planexec.plan.document import Block, Citation, Document, Figure, walk
 from planexec.report.appendix import claim_blocks, source_blocks
 from planexec.report.phrases import one_line, where
+from planexec.report.quotations import running_quote
 from planexec.ui.chart import show_chart
 from planexec.ui.words import say, told
 
@@ -60,13 +61,14 @@ def figure_note(figure: Figure) -> str:
 
 
 def _as_figure(citation: Citation, document: Document) -> Figure:
+    quote = one_line(running_quote(citation.quote), 300)
     return Figure(
         id=f"citation/{citation.number}",
         text=f"[{citation.number}]",
         source="quote",
         step=citation.step,
         row=citation.row,
-        note=f"{where(citation, document.language)}: “{one_line(citation.quote, 300)}”",
+        note=f"{where(citation, document.language)}: “{quote}”",
     )
 
 

@@ -6,8 +6,10 @@ import streamlit as st
 
 from planexec import runs
 from planexec.plan.document import Figure
+from planexec.runs import people
 from planexec.runs.drafts import (
     MAX_WISH_LENGTH,
+    NEEDS_APPROVAL,
     Draft,
     draft_document,
     restore_draft,
@@ -17,7 +19,7 @@ from planexec.ui import labels
 from planexec.ui.document import show_document
 from planexec.ui.session import attempt, me, page_of, show_refusal
 from planexec.ui.text import plain
-from planexec.ui.words import say
+from planexec.ui.words import relayed, say
 
 DRAFTS_SHOWN = 10
 
@@ -59,6 +61,9 @@ def show_revise_box(run_id: str) -> None:
         revise_report(who, run_id, st.session_state[key])
         st.session_state[key] = ""
 
+    if people.policy(me()).plans:
+        st.caption(relayed(NEEDS_APPROVAL))
+        return
     with (
         st.form(f"{key}-form", border=False),
         st.container(horizontal=True, vertical_alignment="bottom", wrap=False),

@@ -1,5 +1,6 @@
 """Making an edit: fields, then the diff and its cost, then Apply."""
 
+import time
 from typing import Any
 
 import streamlit as st
@@ -26,6 +27,7 @@ HEADINGS = {
     "reading": later("Read {name} again"),
 }
 TYPED = ("step", "new step", "plan")
+GATE_SECONDS = 0.2
 
 
 def open_editor(
@@ -45,6 +47,36 @@ def open_editor(
     serial = st.session_state["edits"] = st.session_state.get("edits", 0) + 1
     focus.editing = Editing(what, target, progress.run.revision, progress.plan, code, serial, given)
     st.session_state.pop("refusal", None)
+
+
+def show_arranging(progress: Progress, focus: Focus, step_id: str) -> None:
+    """Moving a step in the list, and deleting it."""
+    order, revision = list(progress.steps), progress.run.revision
+
+    def move(who: runs.Person, by: int) -> None:
+        focus.step = step_id
+        runs.edit(who, focus.run, edits.move_step(progress.plan, step_id, by), revision)
+        _await_gate(who, progress)
+
+    for label, icon, by, last in (
+        (say("Move up"), "arrow_upward", -1, order[0]),
+        (say("Move down"), "arrow_downward", 1, order[-1]),
+    ):
+        st.button(
+            label,
+            on_click=attempt,
+            args=(focus.run, move, by),
+            type="tertiary",
+            icon=f":material/{icon}:",
+            disabled=step_id == last,
+        )
+    st.button(
+        say("Delete"),
+        on_click=open_editor,
+        args=(focus, progress, "delete", step_id),
+        type="tertiary",
+        icon=":material/delete:",
+    )
 
 
 def preload_fields() -> None:
@@ -152,9 +184,21 @@ def _apply(focus: Focus, editing: Editing, progress: Progress) -> None:
         except Conflict:
             editing.base = 0
             raise
+        _await_gate(who, progress)
         focus.editing, focus.tab = None, None
         if editing.what in ("step", "new step"):
             focus.step = editing.target or plan.steps[-1].id
         focus.reveal("gate")
 
     attempt("editor", apply)
+
+
+def _await_gate(who: runs.Person, progress: Progress) -> None:
+    """The edited plan's gate opens in a moment. Drawn without it, the page would jump twice."""
+    if progress.approved:
+        return
+    deadline = time.monotonic() + GATE_SECONDS
+    while time.monotonic() < deadline:
+        time.sleep(0.01)
+        if runs.view(who, progress.run.id).status != "running":
+            return

@@ -101,7 +101,10 @@ def _show_refusals(refusals: list[str]) -> None:
 
 
 def show_bundle_check() -> None:
-    st.fragment(_bundle_check)()
+    menu = st.popover(say("Check a bundle"), icon=":material/verified_user:", on_change="rerun")
+    if menu.open:
+        with menu:
+            st.fragment(_bundle_check)()
 
 
 def _bundle_check() -> None:

@@ -6,6 +6,7 @@ from typing import Any
 
 import streamlit as st
 
+from planexec.report.quotations import running_quote
 from planexec.ui.text import plain
 from planexec.ui.words import say
 
@@ -15,7 +16,7 @@ _WEB_ADDRESS = re.compile(r"https?://[^\s/@\\]+(?:/\S*)?", re.IGNORECASE)
 
 def show_fact(fact: Mapping[str, Any], figure: str = "") -> None:
     """`fact` is a row of a lookup's or a search's result. `figure` is picked out in the quote."""
-    quote = " ".join(fact["quote"].split())
+    quote = running_quote(fact["quote"])
     found = figure and re.search(rf"(?<![\d.,]){re.escape(figure)}(?![.,]?\d)", quote)
     if found:
         before, after = quote[: found.start()], quote[found.end() :]

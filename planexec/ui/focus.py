@@ -41,8 +41,8 @@ class Focus:
     awaits_proposal: bool = False
     editing: Editing | None = None
     figure: str = ""
-    paged_to: str = ""
-    """The step whose card the list of cards last turned to."""
+    paged_to: tuple[str, int] = ("", 0)
+    """The step whose card the list of cards last turned to, and its number then."""
     revealed: tuple[str, int] = ("", 0)
     rights: frozenset[str] = frozenset()
     """As they were when the page was drawn, to leave out the controls that would be refused."""
@@ -53,6 +53,9 @@ class Focus:
 
     def tab_for(self, progress: Progress) -> Tab:
         return self.tab or ("Report" if progress.complete else "Step")
+
+    def step_in(self, progress: Progress) -> str:
+        return self.step if self.step in progress.steps else next(iter(progress.steps))
 
     def select(self, step: str) -> None:
         self.step, self.tab = step, "Step"

@@ -11,6 +11,7 @@ from planexec.plan.file import sound_plan
 from planexec.plan.model import Parameter, Plan, Review, Step, Value
 from planexec.ui.focus import Editing
 from planexec.ui.labels import KINDS
+from planexec.ui.retelling import parameter_text
 from planexec.ui.text import plain
 from planexec.ui.words import named, relabelled, say, told
 
@@ -27,25 +28,10 @@ REVIEWS = {"as for the run": REVIEW_WORDS[None]} | {r: REVIEW_WORDS[r] for r in 
 
 
 def step_fields(editing: Editing) -> None:
-    plan, step = editing.before, editing.before.by_id.get(editing.target)
-    names = {name: name for name in plan.inputs} | {
-        other.id: f"{other.label} ({other.id})" if other.title else other.id
-        for other in plan.steps
-        if other is not step and editing.target not in plan.upstream(other.id)
-    }
+    step = editing.before.by_id.get(editing.target)
     field = _filler(editing, _step_values(editing))
-    with st.container(horizontal=True):
-        st.text_input(say("Title"), **field("title"))
-        st.selectbox(say("Kind"), KINDS, format_func=named(KINDS), width=220, **field("kind"))
+    st.text_input(say("Title"), **field("title"))
     st.text_area(say("Instruction"), height="content", **field("instruction"))
-    st.multiselect(
-        say("Needs"),
-        names,
-        placeholder=say("The files and steps that it reads"),
-        wrap=True,
-        format_func=names.__getitem__,
-        **field("needs"),
-    )
     with st.container(key="code-field", gap="xxsmall"):
         st.text_area(say("Code"), height="content", **field("code"))
         st.caption(
@@ -61,26 +47,48 @@ def step_fields(editing: Editing) -> None:
         )
     if step and step.guidance:
         st.text_area(say("Earlier guidance, one to a line"), height="content", **field("guidance"))
-    with st.expander(say("Checks and review"), expanded=bool(step and step.checks), key="checks"):
-        st.caption(
-            say(
-                "A check is a query over `result` and the step's needs that must return true. "
-                "Clear one to remove it."
-            )
+    box = st.expander(
+        say("Kind, needs, checks and review"),
+        expanded=not step or bool(step.checks),
+        key=f"checks-{editing.serial}",
+        on_change="rerun",
+    )
+    if box.open:
+        with box:
+            _further_fields(editing, field)
+
+
+def _further_fields(editing: Editing, field: Any) -> None:
+    plan = editing.before
+    names = {name: name for name in plan.inputs} | {
+        other.id: f"{other.label} ({other.id})" if other.title else other.id
+        for other in plan.steps
+        if editing.target not in (other.id, *plan.upstream(other.id))
+    }
+    with st.container(horizontal=True):
+        st.selectbox(say("Kind"), KINDS, format_func=named(KINDS), width=220, **field("kind"))
+        st.multiselect(
+            say("Needs"),
+            names,
+            placeholder=say("The files and steps that it reads"),
+            wrap=True,
+            format_func=names.__getitem__,
+            **field("needs"),
         )
-        for number in range(len(_checks(editing)) + 1):
-            st.text_input(
-                say("What check {number} shows", number=number + 1),
-                **field(f"check-title-{number}"),
-            )
-            st.text_area(
-                say("Check {number}", number=number + 1),
-                height="content",
-                **field(f"check-{number}"),
-            )
-        st.selectbox(
-            say("Ask me about"), REVIEWS, format_func=named(REVIEWS, told), **field("review")
+    st.caption(
+        say(
+            "A check is a query over `result` and the step's needs that must return true. "
+            "Clear one to remove it."
         )
+    )
+    for number in range(len(_checks(editing)) + 1):
+        st.text_input(
+            say("What check {number} shows", number=number + 1), **field(f"check-title-{number}")
+        )
+        st.text_area(
+            say("Check {number}", number=number + 1), height="content", **field(f"check-{number}")
+        )
+    st.selectbox(say("Ask me about"), REVIEWS, format_func=named(REVIEWS, told), **field("review"))
 
 
 def edited_step(editing: Editing, plan: Plan) -> Step:
@@ -108,8 +116,9 @@ def changed(editing: Editing) -> set[str]:
 def plan_fields(editing: Editing) -> None:
     field = _filler(editing, _plan_values(editing.before))
     st.text_input(say("Goal"), **field("goal"))
-    for name, parameter in editing.before.parameters.items():
-        st.text_input(plain(name), help=plain(parameter.description) or None, **field(f"={name}"))
+    for name in editing.before.parameters:
+        about = plain(parameter_text(editing.before, name))
+        st.text_input(plain(name), help=about or None, **field(f"={name}"))
     st.text_area(
         say("Assumptions, one to a line"),
         height="content",

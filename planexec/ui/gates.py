@@ -6,6 +6,7 @@ import streamlit as st
 
 from planexec import runs
 from planexec.engine.progress import Progress
+from planexec.engine.worker import giving_way
 from planexec.errors import Refused
 from planexec.plan.diff import diff
 from planexec.plan.gates import Choice, Question
@@ -21,7 +22,14 @@ from planexec.ui.focus import Focus
 from planexec.ui.input_card import cautions, where_from
 from planexec.ui.labels import listed
 from planexec.ui.layout import slot
-from planexec.ui.retelling import choice_text, evidence_of, headed, option_text, question_text
+from planexec.ui.retelling import (
+    choice_text,
+    evidence_of,
+    headed,
+    option_text,
+    parameter_text,
+    question_text,
+)
 from planexec.ui.session import attempt, has_role, me, show_refusal
 from planexec.ui.sharing import show_assign
 from planexec.ui.text import plain
@@ -107,7 +115,13 @@ def _others(gates: list[Gate], focus: Focus) -> None:
         st.caption(say("Also waiting ({count}):", count=len(gates)), width="content")
         for gate in gates[:OTHERS_SHOWN]:
             label = plain(labels.shortened(question_text(gate.question), 50))
-            st.button(label, f"goto-{gate.id}", on_click=_go_to, args=(focus, gate), size="small")
+            st.button(label, f"goto-{gate.id}", on_click=_turn_to, args=(focus, gate), size="small")
+
+
+def _turn_to(focus: Focus, gate: Gate) -> None:
+    _go_to(focus, gate)
+    # Its step's card may be on another page of the plan.
+    st.rerun()
 
 
 def _go_to(focus: Focus, gate: Gate) -> None:
@@ -249,7 +263,7 @@ def _worth_a_look(progress: Progress) -> Iterator[str]:
     for assumption in plan.assumptions:
         yield say("**Assumes:** {assumption}", assumption=plain(assumption))
     for name, value in plan.values.items():
-        about = plain(plan.parameters[name].description)
+        about = plain(parameter_text(plan, name))
         yield say(
             "**Sets** {name} to **{value}**. {about}",
             name=plain(name),
@@ -304,7 +318,9 @@ def _answer(focus: Focus, gate: Gate, action: str) -> None:
             raise Refused(say("Answer the questions above the button first."))
         if choice == "other" and not (note and "other" in gate.question.actions):
             raise Refused(say("Pick an answer first."))
-        runs.answer(who, focus.run, gate.id, choice, note, {k: v for k, v in together.items() if v})
+        picked = {name: option for name, option in together.items() if option}
+        with giving_way():
+            runs.answer(who, focus.run, gate.id, choice, note, picked)
         focus.tab, focus.gate, focus.gate_note = None, "", ""
 
     attempt(focus.run, answer)

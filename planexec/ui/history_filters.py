@@ -16,17 +16,25 @@ STATUS_NAMES = {
     for status in finding.STATUSES
 }
 EARLIEST, LATEST = date(2000, 1, 1), date(2099, 12, 31)
+FILTERS = ("status", "person", "since", "until", "file", "override")
+SHOWN = "history-filters"
 
 
 def show_filters() -> finding.Filter:
-    text = st.text_input(
-        say("Search"),
-        placeholder=say("Search tasks, goals, reports and file names"),
-        type="search",
-        max_chars=finding.SEARCH_LENGTH,
-        label_visibility="collapsed",
-        **linked("q", str),
-    )
+    with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
+        text = st.text_input(
+            say("Search"),
+            placeholder=say("Search tasks, goals, reports and file names"),
+            type="search",
+            max_chars=finding.SEARCH_LENGTH,
+            label_visibility="collapsed",
+            **linked("q", str),
+        )
+        if any(st.query_params.get(name) for name in FILTERS):
+            st.session_state[SHOWN] = True
+        # Hiding them clears them, so no filter is ever at work unseen.
+        if not st.toggle(say("Filters"), key=SHOWN, on_change=_clear):
+            return finding.Filter(text)
     columns = st.columns([1, 1, 1, 1, 1.1], gap="xsmall")
     status = columns[0].selectbox(
         say("Status"),
@@ -59,6 +67,11 @@ def show_filters() -> finding.Filter:
         **linked("override", lambda given: given == "true"),
     )
     return finding.Filter(text, status or "", person or "", since, until, file, overridden)
+
+
+def _clear() -> None:
+    for name in (*FILTERS, "page"):
+        st.query_params.pop(name, None)
 
 
 def linked(name: str, read: Callable[[str], object]) -> dict[str, Any]:

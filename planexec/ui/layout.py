@@ -19,8 +19,9 @@ def slot(name: str) -> DeltaGenerator:
     return st.container(key=f"slot-{name}")
 
 
-def reveal(name: str, request: int) -> None:
+def reveal(name: str, request: int, style: str) -> None:
     """Bring a slot into view, once for each `request`."""
     with st.container(key="reveal"):
+        st.html(f"<i></i><style>{style}</style>")
         if name:
             st.html(REVEAL % (request, name), unsafe_allow_javascript=True)

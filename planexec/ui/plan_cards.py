@@ -4,9 +4,7 @@ import json
 
 import streamlit as st
 
-from planexec import runs
 from planexec.engine.progress import Progress, StepProgress
-from planexec.plan import edits
 from planexec.plan.model import EVIDENCE
 from planexec.runs import sharing
 from planexec.runs.privacy import queries_in_words
@@ -14,15 +12,15 @@ from planexec.ui import labels
 from planexec.ui.editor import open_editor
 from planexec.ui.focus import Focus
 from planexec.ui.labels import listed
-from planexec.ui.session import attempt, me, page_of
+from planexec.ui.redrawing import redraw_region
+from planexec.ui.session import me, page_of
 from planexec.ui.sharing import show_latest
 from planexec.ui.text import plain
-from planexec.ui.words import counted, later, named, say, told
+from planexec.ui.words import counted, say, told
 
 CARDS_SHOWN = 15
 INSTRUCTION_LENGTH = 600
-MOVES = {"up": -1, "down": 1}
-MORE = {"up": later("Move up"), "down": later("Move down"), "delete": later("Delete")}
+CHOSEN = ".st-key-card-%d { border-color: #3d7fe0; box-shadow: inset 4px 0 #3d7fe0; }"
 FILLS = {"done": "#d9f2df", "running": "#d8e8ff", "waiting": "#ffe9c7", "failed": "#ffdcdc"}
 GRAPH_STYLE = """bgcolor=transparent
 edge [color="#9aa3b2"]
@@ -49,39 +47,63 @@ def show_plan(progress: Progress, focus: Focus) -> None:
             offers.append((say("Undo"), "undo", "undo"))
         for label, icon, what in offers if focus.may_change else ():
             st.button(
-                label, icon=f":material/{icon}:", on_click=open_editor, args=(focus, progress, what)
+                label,
+                icon=f":material/{icon}:",
+                on_click=redraw_region,
+                args=(open_editor, focus, progress, what),
             )
+
+
+def mark_card(progress: Progress, focus: Focus) -> str:
+    """A style for the selected step's card, so that selecting one need not redraw them all."""
+    if focus.tab_for(progress) != "Step" or not progress.steps:
+        return ""
+    return CHOSEN % (list(progress.steps).index(focus.step_in(progress)) + 1)
 
 
 def _cards(progress: Progress, focus: Focus) -> None:
     numbers = {name: number for number, name in enumerate(progress.steps, 1)}
     key, comments = f"cards-{focus.run}", sharing.comments(me(), focus.run)
-    if focus.step != focus.paged_to and focus.step in numbers:
-        focus.paged_to = focus.step
+    if focus.step in numbers and focus.paged_to != (place := (focus.step, numbers[focus.step])):
+        focus.paged_to = place
         st.session_state[key] = (numbers[focus.step] - 1) // CARDS_SHOWN + 1
     for now in list(progress.steps.values())[page_of(len(numbers), CARDS_SHOWN, key)]:
-        with st.container(border=True, key=f"card-{now.step.id}", gap="xxsmall"):
+        with st.container(
+            border=True,
+            key=f"card-{numbers[now.step.id]}",
+            horizontal=True,
+            vertical_alignment="center",
+            gap="xxsmall",
+        ):
             _card(progress, focus, numbers, now)
             if said := comments.get(now.step.id):
                 show_latest(said)
 
 
+def _select(focus: Focus, step_id: str, number: int) -> None:
+    focus.select(step_id)
+    focus.paged_to = step_id, number
+
+
 def _card(progress: Progress, focus: Focus, numbers: dict[str, int], now: StepProgress) -> None:
     step = now.step
-    with st.container(horizontal=True, wrap=False, vertical_alignment="center", gap="xsmall"):
-        chosen = step.id == focus.step and focus.tab_for(progress) == "Step"
+    st.button(
+        f"**{plain(f'{numbers[step.id]}. {step.label}')}**",
+        f"select-{step.id}",
+        on_click=redraw_region,
+        args=(_select, focus, step.id, numbers[step.id]),
+        type="tertiary",
+        wrap=True,
+    )
+    if focus.may_change:
         st.button(
-            (":primary[**{}**]" if chosen else "**{}**").format(
-                plain(f"{numbers[step.id]}. {step.label}")
-            ),
-            f"select-{step.id}",
-            on_click=focus.select,
-            args=(step.id,),
+            say("Edit"),
+            f"edit-{step.id}",
+            on_click=redraw_region,
+            args=(open_editor, focus, progress, "step", step.id),
             type="tertiary",
-            wrap=True,
+            icon=":material/edit:",
         )
-        if focus.may_change:
-            _controls(progress, focus, step.id)
     instruction = plain(labels.shortened(step.instruction, INSTRUCTION_LENGTH))
     if step.kind in EVIDENCE and step.code:
         queries = plain(told(queries_in_words(step.code), parts=True))
@@ -97,35 +119,6 @@ def _card(progress: Progress, focus: Focus, numbers: dict[str, int], now: StepPr
     if now.draft and not progress.approved:
         with st.expander(say("Drafted code"), type="compact", key=f"drafted-{step.id}"):
             st.code(now.draft, labels.LANGUAGES[step.kind], wrap_lines=True)
-
-
-def _controls(progress: Progress, focus: Focus, step_id: str) -> None:
-    st.button(
-        say("Edit"),
-        f"edit-{step_id}",
-        on_click=open_editor,
-        args=(focus, progress, "step", step_id),
-        type="tertiary",
-        icon=":material/edit:",
-    )
-    st.menu_button(
-        say("More"),
-        list(MORE),
-        format_func=named(MORE),
-        key=f"more-{step_id}",
-        type="tertiary",
-        on_click=_more,
-        args=(focus, progress, step_id),
-    )
-
-
-def _more(focus: Focus, progress: Progress, step_id: str) -> None:
-    choice = st.session_state[f"more-{step_id}"]
-    if choice in MOVES:
-        moved = edits.move_step(progress.plan, step_id, MOVES[choice])
-        attempt(focus.run, runs.edit, focus.run, moved, progress.run.revision)
-    else:
-        open_editor(focus, progress, "delete", step_id)
 
 
 def _dot(progress: Progress) -> str:

@@ -8,8 +8,10 @@ from planexec import runs
 from planexec.errors import Refused
 from planexec.plan.model import Plan
 from planexec.runs import recipe_runs, recipes
+from planexec.runs.recipe_drift import drift_of, open_dates
 from planexec.runs.recipe_inputs import Misfit, NewFiles, WhichSheet
 from planexec.ui.input_card import cautions, where_from
+from planexec.ui.retelling import parameter_text
 from planexec.ui.session import attempt, me, show_refusal
 from planexec.ui.text import plain
 from planexec.ui.words import counted, relabelled, relayed, say
@@ -136,10 +138,10 @@ def _pick(misfit: Misfit, key: str) -> str | None:
 
 def _values(plan: Plan, key: str) -> dict[str, str]:
     """Draw a field for each parameter, and return their keys."""
-    suggested = recipe_runs.open_dates(plan, recipe_runs.drift_of(me(), plan))
+    suggested = open_dates(plan, drift_of(me(), plan))
     keys = {}
     for name, parameter in plan.parameters.items():
-        label = " · ".join(filter(None, (f"**{plain(name)}**", plain(parameter.description))))
+        label = " · ".join(filter(None, (f"**{plain(name)}**", plain(parameter_text(plan, name)))))
         keys[name] = at = f"{key}-value-{name}-{suggested.get(name)}"
         if options := suggested.get(name):
             st.selectbox(

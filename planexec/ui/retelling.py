@@ -1,14 +1,14 @@
 """Which words of a stored question, check or limit are planexec's, and so can be translated."""
 
 from planexec.plan.gates import Choice, Question
+from planexec.plan.model import Plan
 from planexec.runs import Limit
 from planexec.runs.particulars import Particular
 from planexec.store.rows import Verdict
 from planexec.ui.text import plain
-from planexec.ui.words import relayed, say, told
+from planexec.ui.words import language, relayed, say, told
 
 MODELS_TOPICS = ("ask", "task", "guidance")
-QUOTING_LIMITS = ("Assumed", "Met", "Not met", "Not assessed", "Checked", "Thin evidence")
 OUR_PARTICULARS = (
     "Strict mode",
     "Question",
@@ -18,6 +18,8 @@ OUR_PARTICULARS = (
     "What failed",
     "Checks",
     "Error",
+    "Why",
+    "Starting point",
 )
 OUR_LISTS = ("Budget", "Answers offered", "Sent to")
 
@@ -54,8 +56,14 @@ def headed(heading: str, markdown: str) -> str:
 
 
 def limit_line(limit: Limit) -> str:
-    quotes = limit.heading in QUOTING_LIMITS
-    return headed(limit.heading, plain(limit.text) if quotes else relayed(limit.text))
+    heading, text = limit.worded(language())
+    return say("**{heading}:** {text}", heading=plain(heading), text=plain(text))
+
+
+def parameter_text(plan: Plan, name: str) -> str:
+    """A recipe's dates are described by planexec."""
+    description = plan.parameters[name].description
+    return told(description) if plan.recipe and name in plan.recipe.dates else description
 
 
 def acceptance(verdict: Verdict) -> str:

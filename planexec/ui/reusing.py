@@ -125,12 +125,9 @@ def _recipe_form(progress: Progress) -> None:
     st.caption(say("A recipe runs the same code on new files, with no model."))
     with st.form(f"{key}-form", border=False, width=460):
         st.text_input(say("Name"), labels.shortened(progress.run.goal, 80), key=key)
-        plan = progress.plan
-        if plan.recipe or progress.run.task or any(step.guidance for step in plan.steps):
-            st.checkbox(
-                say("What I told the model holds for any data: do not ask again"),
-                key=f"{key}-lasting",
-            )
+        st.checkbox(
+            say("My guidance and filters hold for any data: do not ask again"), key=f"{key}-lasting"
+        )
         st.form_submit_button(
             say("Save the recipe"), type="primary", on_click=attempt, args=(key, save)
         )

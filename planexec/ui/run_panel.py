@@ -41,8 +41,7 @@ def show_panel(progress: Progress, focus: Focus) -> Figure | None:
             show_last_time(progress)
             return figure
         if tab == "Step":
-            step = focus.step if focus.step in progress.steps else next(iter(progress.steps))
-            show_step(progress, step, focus.rights)
+            show_step(progress, focus)
         elif tab == "Files":
             _files(progress, focus)
         else:

@@ -19,7 +19,9 @@ from planexec.runs import health, models, people
 from planexec.runs.sign_in import LOOPBACK
 from planexec.settings import Settings
 from planexec.ui import signing_in
+from planexec.ui.bursts import Bursts
 from planexec.ui.door import Door
+from planexec.ui.repeats import Repeats
 
 
 @cache
@@ -60,6 +62,8 @@ async def lifespan(_: object) -> AsyncIterator[None]:
         opened.serve()
     except (Refused, StorageError) as error:
         _end(error)
+    # A page gives up the interpreter at each query, and would wait 5 ms behind a run each time.
+    sys.setswitchinterval(0.0005)
     threading.Thread(target=opened.worker.warm, daemon=True).start()
     try:
         yield
@@ -78,5 +82,5 @@ def _health(_: Request) -> JSONResponse:
     return JSONResponse(found, status)
 
 
-MIDDLEWARE = [Middleware(Door, workspace)]
+MIDDLEWARE = [Middleware(Door, workspace), Middleware(Repeats), Middleware(Bursts)]
 ROUTES = [Route(health.PATH, _health)]

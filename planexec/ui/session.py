@@ -36,12 +36,16 @@ def has_role(role: access.Role) -> bool:
 
 
 def attempt(place: str, action: Callable[..., object], *arguments: Any) -> None:
-    """Call `action(me(), ...)` from a callback. A refusal is kept for `show_refusal(place)`."""
+    """Call `action(me(), ...)` from a callback, and draw the whole page again.
+
+    A refusal is kept for `show_refusal(place)`.
+    """
     st.session_state.pop("refusal", None)
     try:
         action(me(), *arguments)
     except (Refused, StorageError) as error:
         st.session_state["refusal"] = (place, str(error))
+    st.rerun()
 
 
 def show_refusal(place: str) -> None:
@@ -60,18 +64,3 @@ def page_of(count: int, size: int, key: str) -> slice:
         st.session_state.pop(key, None)
     page = st.pagination(pages, key=key) if pages > 1 else 1
     return slice((page - 1) * size, page * size)
-
-
-def redraw_when_changed(probe: Callable[[], object], drawn: object, seconds: float) -> None:
-    """Poll something cheap, and draw the page again only once it differs."""
-    inline = True
-
-    @st.fragment(run_every=seconds)
-    def watch() -> None:
-        if not inline and probe() != drawn:
-            st.rerun()
-
-    # A busy Streamlit can drop a fragment's unsent block, and a gap in the page ends the session.
-    with st.container():
-        watch()
-    inline = False

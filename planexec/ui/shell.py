@@ -10,7 +10,8 @@ from planexec.errors import Refused, StorageError
 from planexec.runs import access, people
 from planexec.ui.labels import listed
 from planexec.ui.layout import STYLE
-from planexec.ui.session import on_team, redraw_when_changed, visitor
+from planexec.ui.redrawing import redraw_when_changed
+from planexec.ui.session import on_team, visitor
 from planexec.ui.text import plain
 from planexec.ui.words import relayed, say, settle_language, show_language_switch, told
 

@@ -9,7 +9,9 @@ from planexec.plan.model import EVIDENCE, UNJUDGED, Step
 from planexec.store.rows import Result, Verdict
 from planexec.ui import labels
 from planexec.ui.chart import show_chart
+from planexec.ui.editor import show_arranging
 from planexec.ui.facts import show_facts
+from planexec.ui.focus import Focus
 from planexec.ui.retelling import acceptance, check_evidence, check_label
 from planexec.ui.session import attempt, me, on_team
 from planexec.ui.sharing import show_comments
@@ -26,10 +28,14 @@ OUTCOMES = {
 }
 
 
-def show_step(progress: Progress, step_id: str, rights: frozenset[str]) -> None:
+def show_step(progress: Progress, focus: Focus) -> None:
+    step_id = focus.step_in(progress)
     now = progress.steps[step_id]
     step, detail = now.step, runs.step_detail(me(), progress, step_id)
-    st.subheader(plain(step.label), anchor=False)
+    with st.container(horizontal=True, vertical_alignment="center", key="step-title"):
+        st.subheader(plain(step.label), anchor=False)
+        if focus.may_change:
+            show_arranging(progress, focus, step_id)
     with st.container(key="step-facts"):
         st.markdown(_status_line(progress, now, detail))
         if step.instruction:
@@ -60,10 +66,10 @@ def show_step(progress: Progress, step_id: str, rights: frozenset[str]) -> None:
         if len(detail.attempts) > 1 or any(a.error for a, _ in detail.attempts):
             _attempts(detail)
     with st.container(key="step-actions"):
-        if now.finished and now.key and not progress.run.cancelled and "change" in rights:
+        if now.finished and now.key and not progress.run.cancelled and focus.may_change:
             _actions(progress.run.id, now)
     with st.container(key="step-comments"):
-        show_comments(progress.run.id, step_id, on_team() and "comment" in rights)
+        show_comments(progress.run.id, step_id, on_team() and "comment" in focus.rights)
 
 
 def _status_line(progress: Progress, now: StepProgress, detail: runs.StepDetail) -> str:

@@ -285,7 +285,7 @@
 "The files and steps that it reads": "它要读取的文件和步骤"
 "Code": "代码"
 "Earlier guidance, one to a line": "此前的指导意见，每行一条"
-"Checks and review": "检查与审核"
+"Kind, needs, checks and review": "类型、依赖、检查和审核"
 "A check is a query over `result` and the step's needs that must return true. Clear one to remove it.": "检查是针对 `result` 和此步骤依赖项的查询，必须返回真。清空内容即可删除该检查。"
 "Listed in the report. To change what is computed, edit a step or a parameter.": "会列在报告中。要改变计算内容，请编辑步骤或参数。"
 "Left empty, the model writes the report.": "留空则由模型撰写报告。"
@@ -666,7 +666,8 @@
 "Now": "本次"
 "Change": "变化"
 "Last time's figures are those that the recipe was saved with.": "上次的数字取自保存配方时的结果。"
-"What I told the model holds for any data: do not ask again": "我对模型的说明适用于任何数据，不必再问"
+"My guidance and filters hold for any data: do not ask again": "我的说明和筛选条件适用于任何数据，不必再问"
+"Filters": "筛选"
 "Compare the two runs": "比较两次运行"
 
 # planexec/ui/run_header.py
