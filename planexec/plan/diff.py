@@ -4,12 +4,22 @@ import difflib
 from collections.abc import Iterator
 
 from planexec.plan.model import Frozen, Input, Parameter, Plan, Step
+from planexec.plan.reading_words import corrections_in_words
 
 REVIEW_WORDS = {
     "failures": "Failures only",
     "results": "Every result",
     "code": "Code before it runs",
     None: "As for the run",
+}
+KIND_WORDS = {
+    "sql": "Query",
+    "python": "Python",
+    "chart": "Chart",
+    "think": "Written by a model",
+    "lookup": "Look up in documents",
+    "search": "Web search",
+    "tool": "Tool",
 }
 
 
@@ -49,7 +59,7 @@ def _compare(old: Plan, new: Plan) -> Iterator[tuple[str, str, str]]:
             _value(new.parameters.get(name)),
         )
     for name in old.inputs | new.inputs:
-        yield f"Input {name}", _input(old.inputs.get(name)), _input(new.inputs.get(name))
+        yield f"Input {name}", *_inputs(old.inputs.get(name), new.inputs.get(name))
     for step in old.steps:
         if step.id not in new.by_id:
             yield f"Delete “{step.label}”", _whole(step), ""
@@ -70,7 +80,7 @@ def _compare(old: Plan, new: Plan) -> Iterator[tuple[str, str, str]]:
 def _parts(step: Step) -> dict[str, str]:
     return {
         "title": step.title,
-        "kind": step.kind,
+        "kind": KIND_WORDS[step.kind],
         "needs": ", ".join(step.needs),
         "instruction": step.instruction,
         "code": step.code,
@@ -82,23 +92,35 @@ def _parts(step: Step) -> dict[str, str]:
 
 
 def _whole(step: Step) -> str:
-    return "\n".join(f"{part}: {text}" for part, text in _parts(step).items() if text)
+    parts = _parts(step).items()
+    return _lines(*(f"{part.capitalize()}: {text}" for part, text in parts if text))
+
+
+def _lines(*facts: str) -> str:
+    """Only a fact's first line starts at the margin, so nobody's own words can pass for one."""
+    return "\n".join(fact.replace("\n", "\n    ") for fact in facts if fact)
 
 
 def _value(parameter: Parameter | None) -> str:
     if parameter is None:
         return ""
-    value = "to be chosen" if parameter.value is None else parameter.value
-    options = f"options: {', '.join(map(str, parameter.options))}" if parameter.options else ""
-    return "\n".join(filter(None, (str(value), parameter.description, options)))
+    options = ", ".join(map(str, parameter.options))
+    return _lines(
+        "The value is to be chosen" if parameter.value is None else f"Value: {parameter.value}",
+        f"Meaning: {parameter.description}" * bool(parameter.description),
+        f"Options: {options}" * bool(options),
+    )
 
 
-def _input(given: Input | None) -> str:
-    if given is None:
-        return ""
-    reading = given.reading.model_dump(exclude_defaults=True)
-    for column, how in reading.pop("columns", {}).items():
-        reading[f"column {column}"] = ", ".join(map(str, how.values()))
-    facts = {"file": given.file, "sheet": given.sheet, "table": given.table} | reading
-    facts["data fingerprint"] = given.source[:8]
-    return "\n".join(f"{k.replace('_', ' ')}: {v}" for k, v in facts.items() if v is not None)
+def _inputs(old: Input | None, new: Input | None) -> tuple[str, str]:
+    was, now = (_lines(*_input(given)) if given else "" for given in (old, new))
+    if old and new and was == now and old.source != new.source:
+        return _lines(*_input(old), "The contents as before"), _lines(*_input(new), "New contents")
+    return was, now
+
+
+def _input(given: Input) -> Iterator[str]:
+    yield f"File: {given.file}"
+    yield f"Sheet: {given.sheet}" * (given.sheet is not None)
+    yield f"Table in the file: {given.table}" * (given.table is not None)
+    yield from corrections_in_words(given.reading)

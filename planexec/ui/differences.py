@@ -6,6 +6,7 @@ import streamlit as st
 
 from planexec import runs
 from planexec.plan.diff import Difference
+from planexec.ui.retelling import diff_text
 from planexec.ui.words import relayed
 
 
@@ -13,7 +14,7 @@ def show_differences(differences: Sequence[Difference]) -> None:
     for difference in differences:
         with st.container(gap="xxsmall"):
             st.caption(relayed(difference.heading))
-            st.code(difference.lines, "diff", wrap_lines=True)
+            st.code(diff_text(difference.heading, difference.lines), "diff", wrap_lines=True)
 
 
 def show_preview(preview: runs.Preview) -> None:

@@ -6,11 +6,10 @@ import streamlit as st
 
 from planexec.errors import Refused
 from planexec.plan import edits
-from planexec.plan.diff import REVIEW_WORDS
+from planexec.plan.diff import KIND_WORDS, REVIEW_WORDS
 from planexec.plan.file import sound_plan
 from planexec.plan.model import Parameter, Plan, Review, Step, Value
 from planexec.ui.focus import Editing
-from planexec.ui.labels import KINDS
 from planexec.ui.retelling import parameter_text
 from planexec.ui.text import plain
 from planexec.ui.words import named, relabelled, say, told
@@ -66,7 +65,9 @@ def _further_fields(editing: Editing, field: Any) -> None:
         if editing.target not in (other.id, *plan.upstream(other.id))
     }
     with st.container(horizontal=True):
-        st.selectbox(say("Kind"), KINDS, format_func=named(KINDS), width=220, **field("kind"))
+        st.selectbox(
+            say("Kind"), KIND_WORDS, format_func=named(KIND_WORDS, told), width=220, **field("kind")
+        )
         st.multiselect(
             say("Needs"),
             names,

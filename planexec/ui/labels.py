@@ -16,15 +16,6 @@ STATUSES = {
     "failed": ("red", "error", later("Failed")),
     "cancelled": ("gray", "block", later("Cancelled")),
 }
-KINDS = {
-    "sql": later("Query"),
-    "python": later("Python"),
-    "chart": later("Chart"),
-    "think": later("Written by a model"),
-    "lookup": later("Look up in documents"),
-    "search": later("Web search"),
-    "tool": later("Tool"),
-}
 LANGUAGES = {
     "sql": "sql",
     "python": "python",

@@ -5,6 +5,7 @@ import json
 import streamlit as st
 
 from planexec.engine.progress import Progress, StepProgress
+from planexec.plan.diff import KIND_WORDS
 from planexec.plan.model import EVIDENCE
 from planexec.runs import sharing
 from planexec.runs.privacy import queries_in_words
@@ -108,7 +109,7 @@ def _card(progress: Progress, focus: Focus, numbers: dict[str, int], now: StepPr
     if step.kind in EVIDENCE and step.code:
         queries = plain(told(queries_in_words(step.code), parts=True))
         instruction += f"  \n:material/search: {queries}"
-    facts = [say(labels.KINDS[step.kind])]
+    facts = [told(KIND_WORDS[step.kind])]
     if step.needs:
         needs = (say("step {number}", number=numbers[n]) if n in numbers else n for n in step.needs)
         facts.append(say("uses {needs}", needs=plain(labels.shortened(listed(needs), 120))))

@@ -109,7 +109,7 @@ def _particulars(event: Event) -> None:
             elif part.form == "words":
                 st.text(particular_text(part))
             else:
-                st.code(part.text, FORMS.get(part.form, "text"), wrap_lines=True)
+                st.code(particular_text(part), FORMS.get(part.form, "text"), wrap_lines=True)
 
 
 def _verification(run: Run) -> None:

@@ -1,5 +1,7 @@
 """Which words of a stored question, check or limit are planexec's, and so can be translated."""
 
+import re
+
 from planexec.plan.gates import Choice, Question
 from planexec.plan.model import Plan
 from planexec.runs import Limit
@@ -20,6 +22,9 @@ OUR_PARTICULARS = (
     "Error",
     "Why",
     "Starting point",
+)
+OUR_DIFFERENCES = re.compile(
+    r"(Input|Parameter) \S+|(Add|Delete) “.*”|Review level|“.*”: (kind|review level)"
 )
 OUR_LISTS = ("Budget", "Answers offered", "Sent to")
 
@@ -71,7 +76,19 @@ def acceptance(verdict: Verdict) -> str:
     return say("**Accepted by {who}:** {reason}", who=who, reason=reason)
 
 
+def diff_text(heading: str, lines: str) -> str:
+    """In some differences each line at the margin is ours. The others are a plan's own words."""
+    if not OUR_DIFFERENCES.fullmatch(heading):
+        return lines
+    return "\n".join(
+        line if line[2:3] == " " else line[:2] + told(line[2:], parts=True)
+        for line in lines.split("\n")
+    )
+
+
 def particular_text(part: Particular) -> str:
-    if part.heading in OUR_PARTICULARS + OUR_LISTS:
+    if part.form == "diff":
+        return diff_text(part.heading, part.text)
+    if part.form == "words" and part.heading in OUR_PARTICULARS + OUR_LISTS:
         return told(part.text, parts=part.heading in OUR_LISTS)
     return part.text

@@ -14,7 +14,11 @@ from planexec.ui import labels
 from planexec.ui.words import later, say, told
 
 WAITING = later("Waiting for a person")
-COLOURS = {later("Model at work"): "#9b7bd4", later("Step running"): "#2f74d0", WAITING: "#f0a94b"}
+LOOKS = {
+    later("Model at work"): (later("{activity} (thin)"), 4, "#9b7bd4"),
+    later("Step running"): (later("{activity} (medium)"), 10, "#2f74d0"),
+    WAITING: (later("{activity} (thick)"), 18, "#f0a94b"),
+}
 TIPS = {
     "step": later("Step"),
     "what": later("What"),
@@ -51,6 +55,7 @@ def show_time_chart(bars: Sequence[Bar]) -> None:
             "lane": titles[bar.step] if bar.step in drawn else others,
             "step": titles[bar.step],
             "what": say(bar.activity),
+            "look": _look(bar.activity),
             "began": say("{at:%d %b, %H:%M:%S}", at=datetime.fromtimestamp(bar.start)),
             "took": span(bar.end - bar.start),
             "from": (start := place(bar.start) / width),
@@ -67,6 +72,10 @@ def show_time_chart(bars: Sequence[Bar]) -> None:
     )
 
 
+def _look(activity: str) -> str:
+    return say(LOOKS[activity][0], activity=say(activity))
+
+
 def _scale(bars: Sequence[Bar]) -> Callable[[float], float]:
     """From a time to a place. To scale, an overnight wait would leave no room for the work."""
     work = merged((bar.start, bar.end) for bar in bars if bar.activity != WAITING)
@@ -81,7 +90,8 @@ def _scale(bars: Sequence[Bar]) -> Callable[[float], float]:
 
 
 def _spec(rows: list[dict[str, Any]], lanes: int) -> dict[str, Any]:
-    colours = {"domain": list(map(say, COLOURS)), "range": list(COLOURS.values())}
+    _, thicknesses, colours = zip(*LOOKS.values(), strict=True)
+    looks = list(map(_look, LOOKS))
     return {
         "description": say("When each step ran, and where the run waited"),
         "data": {"values": rows},
@@ -96,10 +106,15 @@ def _spec(rows: list[dict[str, Any]], lanes: int) -> dict[str, Any]:
                 "mark": {"type": "bar", "cornerRadius": 2},
                 "encoding": {
                     "x2": {"field": "to"},
+                    "size": {
+                        "field": "look",
+                        "scale": {"domain": looks, "range": thicknesses},
+                        "legend": None,
+                    },
                     "color": {
-                        "field": "what",
-                        "scale": colours,
-                        "legend": {"orient": "bottom", "title": None, "offset": 6},
+                        "field": "look",
+                        "scale": {"domain": looks, "range": colours},
+                        "legend": {"orient": "bottom", "title": None, "offset": 6, "labelLimit": 0},
                     },
                 },
             },

@@ -18,7 +18,8 @@ COLOURS = {
     "failed": "#d64545",
     "cancelled": "#9aa3b2",
 }
-FEWEST_BARS, MOST_BARS = 14, 92
+FEWEST_DAYS, MOST_NUMBERED, MOST_DAYS = 14, 31, 92
+ROW_PIXELS = 52
 
 
 def show_totals(total: Totals) -> None:
@@ -83,7 +84,7 @@ def show_totals(total: Totals) -> None:
 
 def show_by_day(found: Overview) -> None:
     days = [day for day, _ in found.by_day]
-    monthly = (max(days) - min(days)).days > MOST_BARS
+    monthly = (max(days) - min(days)).days > MOST_DAYS
 
     def label(day: date) -> str:
         return f"{day:%Y-%m}" if monthly else say("{day:%d %b}", day=day)
@@ -91,26 +92,40 @@ def show_by_day(found: Overview) -> None:
     counts: Counter[tuple[str, str]] = Counter()
     for (day, status), count in found.by_day.items():
         counts[label(day), say(STATUS_NAMES[status])] += count
-    length = max((max(days) - min(days)).days + 1, FEWEST_BARS)
+    length = max((max(days) - min(days)).days + 1, FEWEST_DAYS)
     every_day = (max(days) - timedelta(n) for n in reversed(range(length)))
     st.subheader(say("Runs by month") if monthly else say("Runs by day"), anchor=False)
-    colours = {"domain": [say(STATUS_NAMES[s]) for s in COLOURS], "range": list(COLOURS.values())}
+    names = {say(STATUS_NAMES[status]): colour for status, colour in COLOURS.items()}
+    present = [name for name in names if any(name == status for _, status in counts)]
+    columns = list(dict.fromkeys(map(label, every_day)))
     started, state, runs = say("Started"), say("Status"), say("Runs")
+    count = {"field": runs, "type": "quantitative"}
+    dots = {
+        "mark": {"type": "circle", "tooltip": True, "opacity": 1},
+        "encoding": {
+            "size": count | {"legend": None, "scale": {"range": [20, 400]}},
+            "color": {
+                "field": state,
+                "scale": {"domain": list(names), "range": list(names.values())},
+                "legend": None,
+            },
+        },
+    }
+    numbers = {"mark": {"type": "text", "dy": -19, "color": "#7b8190"}, "encoding": {"text": count}}
     spec = {
         "data": {"values": [{started: d, state: s, runs: n} for (d, s), n in counts.items()]},
-        "height": 240,
-        "mark": {"type": "bar", "tooltip": True},
+        "height": 40 + ROW_PIXELS * len(present),
         "encoding": {
             "x": {
                 "field": started,
                 "type": "ordinal",
                 "title": None,
-                "scale": {"domain": list(dict.fromkeys(map(label, every_day)))},
+                "scale": {"domain": columns},
                 "axis": {"labelAngle": 0, "labelOverlap": True, "labelSeparation": 12},
             },
-            "y": {"field": runs, "type": "quantitative", "axis": {"tickMinStep": 1}},
-            "color": {"field": state, "scale": colours, "title": None},
+            "y": {"field": state, "sort": present, "title": None, "axis": {"grid": True}},
         },
+        "layer": [dots, numbers] if len(columns) <= MOST_NUMBERED else [dots],
     }
     st.vega_lite_chart(spec=spec, width="stretch")
 

@@ -30,6 +30,10 @@ def part(page, key):
     return page.locator(f".st-key-{key}")
 
 
+def card(page, step):
+    return page.locator(f"[class*=st-key-card-]:has(.st-key-select-{step})")
+
+
 def button(scope, name):
     """By its words, whatever icon it has."""
     page = getattr(scope, "page", scope)

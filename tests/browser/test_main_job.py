@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from tests.browser.driving import apply, button, edit, field, go, part, shows
+from tests.browser.driving import apply, button, card, edit, field, go, part, shows
 from tests.harness import SALES, drafted, sql
 from tests.model_server import Reply
 
@@ -77,7 +77,7 @@ def test_the_growth_example_asks_both_questions_and_traces_a_figure_to_its_file(
     page.get_by_role("button", name="Where did growth").click()
     gate = part(page, "gate")
     shows(gate, "looks imported twice")
-    expect(part(page, "card-chart")).to_be_in_viewport()
+    expect(card(page, "chart")).to_be_in_viewport()
     gate.get_by_role("radiogroup").get_by_text("net_sales").click()
     button(gate, "Approve and run").click()
     shows(page, "Answer the questions above the button first.")

@@ -2,9 +2,10 @@ import threading
 
 import pytest
 from playwright.sync_api import expect
+from streamlit.proto.BackMsg_pb2 import BackMsg
 
 from planexec import runs
-from tests.browser.driving import apply, button, edit, field, part, pick, settled, shows
+from tests.browser.driving import apply, button, card, edit, field, part, shows
 from tests.harness import drafted, sql, step, until
 from tests.model_server import Reply
 
@@ -70,7 +71,7 @@ def test_typing_goes_on_while_the_page_updates(visit, helped, held):
         box.fill("")
         page.keyboard.type("before, ")
         held[name].set()
-        shows(part(page, f"card-{name}"), "Done")
+        shows(card(page, name), "Done")
         page.keyboard.type("之后")
         expect(box).to_have_value("before, 之后")
 
@@ -143,6 +144,28 @@ def test_a_click_cannot_land_on_a_gate_that_has_only_just_appeared(visit, helped
     shows(part(page, "header"), "2 of 2 steps")
 
 
+def test_start_makes_one_run_on_a_double_click_and_when_a_poll_carries_the_click(
+    visit, helped, script
+):
+    def poll_with_each_click(socket):
+        def pass_on(message):
+            poll = BackMsg.FromString(message)
+            if any(state.trigger_value for state in poll.rerun_script.widget_states.widgets):
+                poll.rerun_script.is_auto_rerun = True
+                server.send(poll.SerializeToString())
+            server.send(message)
+
+        server = socket.connect_to_server()
+        socket.on_message(pass_on)
+
+    script.replies["plan"] = {"goal": "Think", "steps": [drafted("idea", "Think.", [], "think")]}
+    page = visit(prepare=lambda page: page.route_web_socket("**", poll_with_each_click))
+    field(page, "Task").fill("Think of something")
+    button(page, "Start").dblclick()
+    shows(part(page, "gate"), "Run this plan?")
+    assert len(runs.history(helped.who)) == 1
+
+
 def test_no_click_is_lost_while_the_report_streams_in(visit, helped, script):
     script.replies["report"] = Reply("Sales held up. " * 2000, chunk_delay=0.05, chunk_size=4)
     helped.start([step(f"s{n}", TOTAL, ["sales"]) for n in range(8)])
@@ -163,16 +186,18 @@ def test_a_long_plan_is_reshaped_at_its_gate_with_the_editor_in_view(visit, help
     page = visit(f"run?id={helped.run}")
     part(page, "edit-s14").get_by_role("button").click()
     expect(field(page, "Title")).to_be_in_viewport()
+    page.get_by_text("Kind, needs, checks and review").click()
     page.get_by_role("combobox", name="Needs").fill("s99")
     page.get_by_role("option", name="s99").click()
     page.keyboard.press("Escape")
     apply(page)
     assert helped.plan.by_id["s14"].needs == ("sales", "s99")
 
-    pick(button(part(page, "card-s1"), "More"), page.get_by_role("menuitem", name="Move up"))
-    shows(page, "1. s1")
-    settled(page)
-    pick(button(part(page, "card-s0"), "More"), page.get_by_role("menuitem", name="Delete"))
+    for name, action, outcome in (("s1", "Move up", "1. s1"), ("s0", "Delete", "Delete “s0”")):
+        part(page, f"select-{name}").get_by_role("button").click()
+        expect(part(page, "step-title").get_by_role("heading")).to_have_text(name)
+        button(page, action).click()
+        shows(page, outcome)
     apply(page)
     button(page, "Add a step").click()
     field(page, "Title").fill("Count")

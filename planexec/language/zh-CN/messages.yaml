@@ -539,6 +539,11 @@
 
 # plan/diff.py
 "Failures only": "仅在失败时"
+"Query": "查询"
+"Chart": "图表"
+"Look up in documents": "查阅文档"
+"Web search": "网络搜索"
+"Tool": "工具"
 "Every result": "每个结果"
 "Code before it runs": "运行前的代码"
 "As for the run": "与本次运行一致"

@@ -406,11 +406,6 @@
 
 # planexec/ui/labels.py
 "Query": "查询"
-"Python": "Python"
-"Chart": "图表"
-"Written by a model": "由模型撰写"
-"Look up in documents": "查阅文档"
-"Tool": "工具"
 "Plan to review": "计划待审核"
 "Question": "问题"
 "Failed check": "检查未通过"
@@ -668,6 +663,9 @@
 "Last time's figures are those that the recipe was saved with.": "上次的数字取自保存配方时的结果。"
 "My guidance and filters hold for any data: do not ask again": "我的说明和筛选条件适用于任何数据，不必再问"
 "Filters": "筛选"
+"{activity} (thin)": "{activity}（细）"
+"{activity} (medium)": "{activity}（中）"
+"{activity} (thick)": "{activity}（粗）"
 "Compare the two runs": "比较两次运行"
 
 # planexec/ui/run_header.py
