@@ -53,9 +53,9 @@ class Client:
     def at_once(self, role: Role) -> int:
         """How many requests can be out at once where the role's go."""
         with suppress(Refused):
-            if endpoints.for_role(self._settings, role)[0].built_in:
-                return 1
-        return self._concurrency
+            if not endpoints.for_role(self._settings, role)[0].built_in:
+                return self._concurrency
+        return 1
 
     @property
     def _concurrency(self) -> int:
