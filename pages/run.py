@@ -13,9 +13,9 @@ from planexec.ui.focus import focus_on
 from planexec.ui.gates import choose_gate, open_from_link, show_gates
 from planexec.ui.layout import reveal, slot
 from planexec.ui.past_view import show_past
-from planexec.ui.plan_cards import mark_card, show_plan
+from planexec.ui.plan_cards import SIDE, mark_card, show_plan
 from planexec.ui.record_panel import show_record
-from planexec.ui.redrawing import redraw_when_changed, region
+from planexec.ui.redrawing import redraw_when_changed
 from planexec.ui.report_panel import show_lineage, show_report
 from planexec.ui.run_header import show_change_box, show_header
 from planexec.ui.run_panel import show_panel
@@ -56,13 +56,15 @@ left, right = st.columns([2, 3], gap="medium")
 with left:
     lineage = slot("lineage")
     if progress.revision:
-        show_plan(progress, focus)
+        with slot("plan"):
+            show_plan(progress, focus)
         show_change_box(view, focus)
     else:
         st.subheader(say("Your task"), anchor=False)
         st.container(border=True).markdown(plain(view.run.task))
 
 
+@st.fragment(key=SIDE)
 def show_side() -> None:
     show_depth(view, focus.may_change)
     with slot("editor"):
@@ -95,7 +97,7 @@ def show_side() -> None:
 
 
 with right:
-    region(show_side)
+    show_side()
 preload_fields()
 
 

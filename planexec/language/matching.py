@@ -103,9 +103,7 @@ class Search:
                 gap = text[start:end]
                 gap = "" if gap == " " and head.text.endswith(("。", "？")) else gap
                 best = Reading(head.text + gap + rest.text, head.known + rest.known)
-        # A quotation that stands as a sentence has no words of ours to tip the balance.
-        either = (whole, best) if text.startswith("“") else (best, whole)
-        best = max(either, key=lambda reading: reading.known)
+        best = max(best, whole, key=lambda reading: (reading.known, -reading.text.count(". ")))
         self.seen[text, parts] = best
         return best
 

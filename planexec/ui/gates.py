@@ -22,6 +22,7 @@ from planexec.ui.focus import Focus
 from planexec.ui.input_card import cautions, where_from
 from planexec.ui.labels import listed
 from planexec.ui.layout import slot
+from planexec.ui.redrawing import redraw_page
 from planexec.ui.retelling import (
     choice_text,
     evidence_of,
@@ -121,7 +122,7 @@ def _others(gates: list[Gate], focus: Focus) -> None:
 def _turn_to(focus: Focus, gate: Gate) -> None:
     _go_to(focus, gate)
     # Its step's card may be on another page of the plan.
-    st.rerun()
+    redraw_page()
 
 
 def _go_to(focus: Focus, gate: Gate) -> None:

@@ -13,12 +13,14 @@ from planexec.ui import labels
 from planexec.ui.editor import open_editor
 from planexec.ui.focus import Focus
 from planexec.ui.labels import listed
-from planexec.ui.redrawing import redraw_region
+from planexec.ui.redrawing import redraw_only
 from planexec.ui.session import me, page_of
 from planexec.ui.sharing import show_latest
 from planexec.ui.text import plain
 from planexec.ui.words import counted, say, told
 
+SIDE = "side"
+"""The key of the fragment beside the plan."""
 CARDS_SHOWN = 15
 INSTRUCTION_LENGTH = 600
 CHOSEN = ".st-key-card-%d { border-color: #3d7fe0; box-shadow: inset 4px 0 #3d7fe0; }"
@@ -29,6 +31,7 @@ node [shape=box, style="rounded,filled", fillcolor="#f0f2f6", color="#9aa3b2"]
 node [fontname="sans-serif", fontsize=11]"""
 
 
+@st.fragment
 def show_plan(progress: Progress, focus: Focus) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         count = counted(len(progress.steps), "step")
@@ -50,8 +53,8 @@ def show_plan(progress: Progress, focus: Focus) -> None:
             st.button(
                 label,
                 icon=f":material/{icon}:",
-                on_click=redraw_region,
-                args=(open_editor, focus, progress, what),
+                on_click=redraw_only,
+                args=(SIDE, open_editor, focus, progress, what),
             )
 
 
@@ -91,8 +94,8 @@ def _card(progress: Progress, focus: Focus, numbers: dict[str, int], now: StepPr
     st.button(
         f"**{plain(f'{numbers[step.id]}. {step.label}')}**",
         f"select-{step.id}",
-        on_click=redraw_region,
-        args=(_select, focus, step.id, numbers[step.id]),
+        on_click=redraw_only,
+        args=(SIDE, _select, focus, step.id, numbers[step.id]),
         type="tertiary",
         wrap=True,
     )
@@ -100,8 +103,8 @@ def _card(progress: Progress, focus: Focus, numbers: dict[str, int], now: StepPr
         st.button(
             say("Edit"),
             f"edit-{step.id}",
-            on_click=redraw_region,
-            args=(open_editor, focus, progress, "step", step.id),
+            on_click=redraw_only,
+            args=(SIDE, open_editor, focus, progress, "step", step.id),
             type="tertiary",
             icon=":material/edit:",
         )

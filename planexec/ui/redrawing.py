@@ -1,22 +1,35 @@
 """Drawing no more of a page again than a click or a change calls for."""
 
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any, NoReturn
 
 import streamlit as st
 
-REGION = "region"
+UNFINISHED = "page-unfinished"
 
 
-def region(draw: Callable[[], None]) -> None:
-    """A page's one part that its own widgets redraw alone, unless a callback calls `st.rerun`."""
-    st.fragment(draw, key=REGION)()
+@contextmanager
+def whole_page() -> Iterator[None]:
+    """Notes a drawing that a click cut short. Such a page has gaps, and has stopped polling."""
+    st.session_state[UNFINISHED] = True
+    yield
+    del st.session_state[UNFINISHED]
 
 
-def redraw_region(action: Callable[..., object], *arguments: Any) -> None:
-    """The callback for a widget outside the region, whose action changes nothing but the region."""
+def redraw_page() -> NoReturn:
+    """All of it, even if a click that asks for less comes first."""
+    st.session_state[UNFINISHED] = True
+    st.rerun()
+
+
+def redraw_only(fragment: str, action: Callable[..., object], *arguments: Any) -> None:
+    """A callback whose action changes nothing but the fragment with that key.
+
+    Its widget should be in a fragment too, since a click there waits for a drawing to finish.
+    """
     action(*arguments)
-    st.rerun(REGION)
+    st.rerun("app" if UNFINISHED in st.session_state else fragment)
 
 
 def redraw_when_changed(probe: Callable[[], object], drawn: object, seconds: float) -> None:
@@ -26,7 +39,7 @@ def redraw_when_changed(probe: Callable[[], object], drawn: object, seconds: flo
     @st.fragment(run_every=seconds)
     def watch() -> None:
         if not inline and probe() != drawn:
-            st.rerun()
+            redraw_page()
 
     # A busy Streamlit can drop a fragment's unsent block, and a gap in the page ends the session.
     with st.container():

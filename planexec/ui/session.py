@@ -1,7 +1,7 @@
 """Who is at the browser, and telling them when a request is refused."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, NoReturn
 
 import streamlit as st
 
@@ -10,6 +10,7 @@ from planexec.errors import Refused, StorageError
 from planexec.runs import access
 from planexec.ui import signing_in
 from planexec.ui.layout import slot
+from planexec.ui.redrawing import redraw_page
 from planexec.ui.server import workspace
 from planexec.ui.words import relayed, say
 
@@ -35,7 +36,7 @@ def has_role(role: access.Role) -> bool:
     return role in access.roles(me())
 
 
-def attempt(place: str, action: Callable[..., object], *arguments: Any) -> None:
+def attempt(place: str, action: Callable[..., object], *arguments: Any) -> NoReturn:
     """Call `action(me(), ...)` from a callback, and draw the whole page again.
 
     A refusal is kept for `show_refusal(place)`.
@@ -45,7 +46,7 @@ def attempt(place: str, action: Callable[..., object], *arguments: Any) -> None:
         action(me(), *arguments)
     except (Refused, StorageError) as error:
         st.session_state["refusal"] = (place, str(error))
-    st.rerun()
+    redraw_page()
 
 
 def show_refusal(place: str) -> None:

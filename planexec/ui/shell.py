@@ -10,7 +10,7 @@ from planexec.errors import Refused, StorageError
 from planexec.runs import access, people
 from planexec.ui.labels import listed
 from planexec.ui.layout import STYLE
-from planexec.ui.redrawing import redraw_when_changed
+from planexec.ui.redrawing import redraw_when_changed, whole_page
 from planexec.ui.session import on_team, visitor
 from planexec.ui.text import plain
 from planexec.ui.words import relayed, say, settle_language, show_language_switch, told
@@ -24,6 +24,7 @@ ICON = """<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 16 16">
 log = logging.getLogger(__name__)
 
 
+@whole_page()
 def show() -> None:
     st.set_page_config(page_title="planexec", page_icon=ICON, layout="wide")
     st.html(STYLE)

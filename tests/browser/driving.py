@@ -79,16 +79,16 @@ def settled(page):
 
 
 def choose(page, label, option):
-    pick(page.get_by_role("combobox", name=label), page.get_by_role("option", name=option))
-
-
-def pick(opener, item):
-    """A redraw can close a list that has just been opened, so it is opened again if need be."""
+    """Scrolling closes a list, even the scroll that brought it into view, so it may need opening
+    again."""
+    box = page.get_by_role("combobox", name=label)
     for tries_left in reversed(range(20)):
-        opener.click()
+        box.click()
+        box.fill(option)
         try:
-            item.first.click(timeout=3000)
+            page.get_by_role("option", name=option).first.click(timeout=3000)
             return
         except PlaywrightTimeout:
             if not tries_left:
                 raise
+            box.blur()

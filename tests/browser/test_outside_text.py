@@ -32,7 +32,7 @@ def test_outside_text_stays_text_on_every_page(visit, server, helped, tmp_path):
         assert typed in scope.inner_text().replace(WORD_JOINER, "")
         assert page.locator(MARKUP).count() == 0
 
-    for key in ("header", "gate", "card-checked", "step-facts"):
+    for key in ("header", "gate", "card-1", "step-facts"):
         as_typed(part(page, key))
     helped.answer("approve")
     page = visit(f"run?id={helped.run}&gate={helped.gate('broken').id}")

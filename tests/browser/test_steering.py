@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 from streamlit.proto.BackMsg_pb2 import BackMsg
 
 from planexec import runs
-from tests.browser.driving import apply, button, card, edit, field, part, shows
+from tests.browser.driving import apply, button, card, choose, edit, field, part, shows
 from tests.harness import drafted, sql, step, until
 from tests.model_server import Reply
 
@@ -187,8 +187,7 @@ def test_a_long_plan_is_reshaped_at_its_gate_with_the_editor_in_view(visit, help
     part(page, "edit-s14").get_by_role("button").click()
     expect(field(page, "Title")).to_be_in_viewport()
     page.get_by_text("Kind, needs, checks and review").click()
-    page.get_by_role("combobox", name="Needs").fill("s99")
-    page.get_by_role("option", name="s99").click()
+    choose(page, "Needs", "s99")
     page.keyboard.press("Escape")
     apply(page)
     assert helped.plan.by_id["s14"].needs == ("sales", "s99")
@@ -197,7 +196,7 @@ def test_a_long_plan_is_reshaped_at_its_gate_with_the_editor_in_view(visit, help
         part(page, f"select-{name}").get_by_role("button").click()
         expect(part(page, "step-title").get_by_role("heading")).to_have_text(name)
         button(page, action).click()
-        shows(page, outcome)
+        expect(page.get_by_text(outcome, exact=True).first).to_be_visible()
     apply(page)
     button(page, "Add a step").click()
     field(page, "Title").fill("Count")
