@@ -104,7 +104,7 @@ def test_the_readmes_first_command_needs_no_model(reader, monkeypatch):
 
 
 @every_page
-def test_the_commands_options_and_references_in_sentences_exist(page):
+def test_the_commands_options_and_modules_in_sentences_exist(page):
     benchmarks = "".join(path.read_text("utf-8") for path in ROOT.glob("bench/*.py"))
     for text in quoted(page):
         words, options = text.split(), set(re.findall(r"(?<![\w-])--?[a-z][\w-]*", text))
@@ -118,6 +118,8 @@ def test_the_commands_options_and_references_in_sentences_exist(page):
             assert all(f'"{option}"' in benchmarks for option in unknown), text
         elif text.startswith("{{"):
             assert not any(isinstance(part, Malformed) for part in split_template(text)), text
+        elif re.fullmatch(r"[\w/]+/\w+\.py", text):
+            assert (ROOT / text).exists() or (ROOT / "planexec" / text).exists(), text
         else:
             look_for(words)
 
