@@ -1,5 +1,6 @@
 """The docs against the product. tests/reader.py says which examples run, and which cannot."""
 
+import gc
 import json
 import re
 import shlex
@@ -76,7 +77,10 @@ def used_home(tmp_path_factory, services):
     with pytest.MonkeyPatch.context() as patch:
         first = Reader(folder, host.variables, patch)
         first.planexec("run", "Which region sold most?", "-f", "examples/orders.csv", "--yes")
-    return folder / "home", first.ids["RUN"]
+    # Each command leaves garbage, and every collection of it would walk the loaded libraries too.
+    gc.freeze()
+    yield folder / "home", first.ids["RUN"]
+    gc.unfreeze()
 
 
 @pytest.fixture
