@@ -160,20 +160,33 @@ def measure(
     one, those that it found need not be read again.
     """
     known = earlier.steps if earlier and earlier.run.wakes == ledger.run.wakes else {}
+    progress = _without_steps(ledger, instead)
+    if instead or progress.revision:
+        plan = instead or progress.plan
+        progress.steps = measure_steps(ledger, plan, progress.sources, progress.gates, known)
+    return progress
+
+
+def measure_gates(ledger: Ledger, earlier: Progress | None = None) -> Progress:
+    """Enough to say which gates and changes stand. Before approval, none rests on a step."""
+    revision = current_revision(ledger)
+    approved = revision and revision.approved_by
+    return measure(ledger, earlier=earlier) if approved else _without_steps(ledger, None)
+
+
+def _without_steps(ledger: Ledger, instead: Plan | None) -> Progress:
     revision = current_revision(ledger)
     plan = instead or (revision.plan if revision else None)
-    gates = ledger.all(Gate, state="open")
     source_ids = (
         {name: given.source for name, given in plan.inputs.items()}
         if plan
         else {name: given["source"] for name, given in ledger.run.inputs.items()}
     )
-    sources = {name: ledger.source(source_id) for name, source_id in source_ids.items()}
     return Progress(
         run=ledger.run,
         revision=revision,
-        sources=sources,
-        steps=measure_steps(ledger, plan, sources, gates, known) if plan else {},
-        gates=gates,
+        sources={name: ledger.source(source_id) for name, source_id in source_ids.items()},
+        steps={},
+        gates=ledger.all(Gate, state="open"),
         changes=ledger.all(Change, Change.state.in_(("wanted", "open"))),
     )

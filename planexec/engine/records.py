@@ -2,8 +2,9 @@
 
 import time
 from collections.abc import Mapping
+from dataclasses import replace
 
-from planexec.engine.progress import Progress, StepProgress, measure
+from planexec.engine.progress import Progress, StepProgress, measure_gates
 from planexec.plan.gates import Question
 from planexec.plan.hashing import digest
 from planexec.plan.model import Input, Plan
@@ -70,16 +71,20 @@ def open_gate(ledger: Ledger, gate_id: str, thread: str, question: Question) -> 
 
 def withdraw_stale(ledger: Ledger, earlier: Progress | None = None) -> None:
     """Close the gates and replans that the run has moved past."""
-    if not ledger.all(Gate, state="open") and not ledger.all(Change):
-        return
-    progress = measure(ledger, earlier=earlier)
+    if ledger.all(Gate, state="open") or ledger.all(Change, Change.state.in_(("wanted", "open"))):
+        _close_stale(ledger, measure_gates(ledger, earlier))
+
+
+def _close_stale(ledger: Ledger, progress: Progress) -> Progress:
+    """Returns the run as it stands afterwards."""
     for change in progress.changes:
         if progress.change_basis(change) not in progress.standing:
             close_change(ledger, change, "dropped", by=SYSTEM)
-            progress = measure(ledger)
+            progress = measure_gates(ledger)
     for gate in progress.gates:
         if gate.question.basis not in progress.standing:
             _withdraw(ledger, gate)
+    return replace(progress, gates=[gate for gate in progress.gates if gate.state == "open"])
 
 
 def _withdraw(ledger: Ledger, gate: Gate) -> None:
@@ -123,8 +128,7 @@ def close_change(ledger: Ledger, change: Change, state: ChangeState, by: str = "
 
 def settle(ledger: Ledger, error: str = "") -> None:
     """Say why the run has come to rest."""
-    withdraw_stale(ledger)
-    progress, run = measure(ledger), ledger.run
+    progress, run = _close_stale(ledger, measure_gates(ledger)), ledger.run
     if run.working_since:
         run.seconds += time.time() - run.working_since
     run.working_since, run.draft, run.error = None, None, error

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Literal
 
 from sqlalchemy import select
@@ -16,6 +17,8 @@ StepStatus = Literal["pending", "running", "waiting", "done", "skipped", "failed
 
 STOPPED_HERE = "stopped"
 UNTOUCHED = Track(generation=0, activity="", skipped="", draft="")
+_terms = lru_cache(1024)(digest)
+"""Of a step's checks and review level, which most steps share."""
 
 
 @dataclass
@@ -84,7 +87,7 @@ def measure_steps(
     for result in ledger.all(Result, in_question):
         stored[result.step, result.key, result.generation].append(result)
     of_those = Verdict.result.in_(select(Result.id).where(in_question, Result.run == run.id))
-    verdicts = ledger.all(Verdict, of_those, Verdict.source != "built in")
+    verdicts = ledger.all(Verdict, of_those, Verdict.source != "built in") if stored else []
     holding = {(v.result, v.check) for v in verdicts if v.holds}
     judged_wrong = {v.result for v in verdicts if v.source == "model" and not v.holds}
     asking = {gate.question.basis for gate in gates}
@@ -108,8 +111,8 @@ def measure_steps(
         now.key = same or step_key(plan, step, contents)
         track = tracks.get((step.id, now.key), UNTOUCHED)
         now.generation, now.draft = track.generation, "" if track.generation else track.draft
-        checks = sorted(check_key(plan, check) for check in step.checks)
-        now.basis = f"{now.thread}/{digest(checks, plan.review_of(step))}"
+        checks = tuple(sorted(check_key(plan, check) for check in step.checks))
+        now.basis = f"{now.thread}/{_terms(checks, plan.review_of(step))}"
         if track.skipped:
             now.status, now.skipped = "skipped", track.skipped
             continue

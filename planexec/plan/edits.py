@@ -114,7 +114,7 @@ def as_edited(old: Plan | None, new: Plan) -> Plan:
         if before and step.answers and step.id in new_data:
             step = step.replace(answers={})  # They were about the old data.
         if before and before.instruction == step.instruction:
-            return step.replace(edited=before.edited)
+            return step if step.edited == before.edited else step.replace(edited=before.edited)
         guidance = (
             outranked(step.guidance)
             if before and before.guidance == step.guidance
