@@ -1,11 +1,9 @@
-from contextlib import suppress
-
 import streamlit as st
 
-from planexec.errors import Refused
 from planexec.runs import access, people
 from planexec.store.access_rows import Member
 from planexec.ui import labels
+from planexec.ui.changes import roster
 from planexec.ui.redrawing import redraw_when_changed
 from planexec.ui.session import attempt, has_role, me, page_of, show_refusal
 from planexec.ui.text import plain
@@ -47,14 +45,7 @@ def show_member(member: Member) -> None:
             )
 
 
-def roster() -> object:
-    """None once the page is no longer theirs."""
-    with suppress(Refused):
-        return [(member.name, member.roles) for member in people.members(me())]
-    return None
-
-
-drawn, changes, admin = roster(), people.changes(me()), has_role("admin")
+drawn, changes, admin = roster(me()), people.changes(me()), has_role("admin")
 with st.container(horizontal_alignment="center"), st.container(width=900):
     st.title(say("People"), anchor=False)
     st.caption(" ".join((*MEANINGS.values(), say("People appear here once they have signed in."))))
@@ -91,4 +82,4 @@ with st.container(horizontal_alignment="center"), st.container(width=900):
     for change in changes[page_of(len(changes), CHANGES_SHOWN, "changes")]:
         when = labels.moment(change.at)
         lines.markdown(f":gray[{when}] **{plain(change.actor)}** {relayed(change.text)}")
-redraw_when_changed(roster, drawn, POLL_SECONDS)
+redraw_when_changed("people", drawn, POLL_SECONDS)

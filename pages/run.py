@@ -99,16 +99,6 @@ def show_side() -> None:
 with right:
     show_side()
 preload_fields()
-
-
-def version() -> object:
-    try:
-        return runs.version(me(), run_id)
-    except Refused:
-        # The run was deleted, or is no longer shared.
-        return None
-
-
 seconds = RUNNING_SECONDS if view.run.status == "running" else RESTING_SECONDS
 rest = min(REST_PER_DRAW * (time.monotonic() - began), SLOWEST_SECONDS)
-redraw_when_changed(version, view.version, max(seconds, rest))
+redraw_when_changed("run", view.version, max(seconds, rest), run_id)

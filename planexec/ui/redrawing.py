@@ -2,16 +2,22 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from importlib.resources import files
 from typing import Any, NoReturn
+from urllib.parse import urlencode
 
 import streamlit as st
 
+from planexec.plan.hashing import digest
+from planexec.ui.changes import PATH, Topic
+
 UNFINISHED = "page-unfinished"
+WATCH = (files("planexec.ui") / "watch.js").read_text("utf-8")
 
 
 @contextmanager
 def whole_page() -> Iterator[None]:
-    """Notes a drawing that a click cut short. Such a page has gaps, and has stopped polling."""
+    """Notes a drawing that a click cut short. Such a page may have gaps."""
     st.session_state[UNFINISHED] = True
     yield
     del st.session_state[UNFINISHED]
@@ -32,16 +38,13 @@ def redraw_only(fragment: str, action: Callable[..., object], *arguments: Any) -
     st.rerun("app" if UNFINISHED in st.session_state else fragment)
 
 
-def redraw_when_changed(probe: Callable[[], object], drawn: object, seconds: float) -> None:
-    """Poll something cheap, and draw the page again only once it differs."""
-    inline = True
-
-    @st.fragment(run_every=seconds)
-    def watch() -> None:
-        if not inline and probe() != drawn:
-            redraw_page()
-
-    # A busy Streamlit can drop a fragment's unsent block, and a gap in the page ends the session.
-    with st.container():
-        watch()
-    inline = False
+def redraw_when_changed(topic: Topic, drawn: object, seconds: float, of: str = "") -> None:
+    """The browser polls an address of ours. Streamlit's own polls each cost it a rendering."""
+    # Registered here, since there is no runtime yet when the frame around the pages is imported.
+    watch = st.components.v2.component("planexec_watch", js=WATCH)
+    asked = {
+        "address": f"{PATH.format(topic=topic)}?{urlencode({'of': of})}",
+        "drawn": digest(drawn),
+        "milliseconds": round(1000 * seconds),
+    }
+    watch(key=f"watch-{topic}", data=asked, on_changed_change=lambda: None)

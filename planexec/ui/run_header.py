@@ -15,6 +15,8 @@ from planexec.ui.text import plain
 from planexec.ui.words import counted, relayed, say
 
 GOAL_LENGTH = 200
+QUICK_RUN_SECONDS = 10
+"""After this the clock ticks less often, since each tick costs the browser a rendering."""
 
 
 def show_header(view: runs.RunView, focus: Focus) -> None:
@@ -23,7 +25,8 @@ def show_header(view: runs.RunView, focus: Focus) -> None:
         with st.container(gap="xxsmall"):
             goal = labels.shortened(run.goal or run.task or say("Untitled plan"), GOAL_LENGTH)
             st.header(plain(goal), anchor=False)
-            st.fragment(_status_line, run_every=1 if run.status == "running" else None)(view)
+            tick = 1 if view.seconds < QUICK_RUN_SECONDS else 5
+            st.fragment(_status_line, run_every=tick if run.status == "running" else None)(view)
         if "steer" in focus.rights:
             _steering(view)
         if on_team() and "own" in focus.rights:

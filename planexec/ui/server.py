@@ -4,7 +4,7 @@ import sys
 import threading
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from functools import cache
+from functools import cache, partial
 from typing import Any, NoReturn
 
 import streamlit as st
@@ -18,7 +18,7 @@ from planexec.errors import Refused, StorageError
 from planexec.runs import health, models, people
 from planexec.runs.sign_in import LOOPBACK
 from planexec.settings import Settings
-from planexec.ui import signing_in
+from planexec.ui import changes, signing_in
 from planexec.ui.bursts import Bursts
 from planexec.ui.door import Door
 from planexec.ui.repeats import Repeats
@@ -83,4 +83,4 @@ def _health(_: Request) -> JSONResponse:
 
 
 MIDDLEWARE = [Middleware(Door, workspace), Middleware(Repeats), Middleware(Bursts)]
-ROUTES = [Route(health.PATH, _health)]
+ROUTES = [Route(health.PATH, _health), Route(changes.PATH, partial(changes.answer, workspace))]

@@ -20,10 +20,7 @@ def on_team() -> bool:
 
 
 def visitor() -> runs.Person | None:
-    """None if they have yet to sign in."""
-    if not on_team():
-        return runs.local_person(workspace())
-    return signing_in.person_with(workspace(), st.user.to_dict())
+    return signing_in.visitor(workspace(), st.user.to_dict)
 
 
 def me() -> runs.Person:

@@ -8,6 +8,7 @@ from streamlit.navigation.page import StreamlitPage
 from planexec import runs
 from planexec.errors import Refused, StorageError
 from planexec.runs import access, people
+from planexec.ui.changes import standing
 from planexec.ui.labels import listed
 from planexec.ui.layout import STYLE
 from planexec.ui.redrawing import redraw_when_changed, whole_page
@@ -31,8 +32,8 @@ def show() -> None:
     settle_language()
     if (who := visitor()) and on_team():
         people.claim_first_admin(who)
-    drawn = roles, waiting = _standing()
-    pages = _pages(roles, waiting)
+    drawn = roles, waiting = standing(who)
+    pages = _pages(frozenset(roles), waiting)
     page = st.navigation(pages, position="top" if roles else "hidden")
     show_language_switch()
     if not who:
@@ -49,14 +50,7 @@ def show() -> None:
         except Refused as refusal:
             show_error(refusal)
     if who:
-        redraw_when_changed(_standing, drawn, INBOX_SECONDS)
-
-
-def _standing() -> tuple[frozenset[str], int]:
-    """The visitor's roles, and how many gates wait for them."""
-    who = visitor()
-    roles = access.roles(who) if who else frozenset()
-    return roles, runs.inbox_count(who) if who and roles else 0
+        redraw_when_changed("standing", drawn, INBOX_SECONDS)
 
 
 def _pages(roles: frozenset[str], waiting: int) -> list[StreamlitPage]:
@@ -91,12 +85,12 @@ def _pages(roles: frozenset[str], waiting: int) -> list[StreamlitPage]:
     ]
 
 
-def _account(who: runs.Person, roles: frozenset[str]) -> None:
+def _account(who: runs.Person, roles: list[str]) -> None:
     with (
         st.container(key="account", width="content"),
         st.popover(say("Account"), icon=":material/person:", type="tertiary"),
     ):
-        held = listed(told(role, parts=True) for role in sorted(roles))
+        held = listed(told(role, parts=True) for role in roles)
         st.markdown(f"**{plain(who.name)}**  \n{held.capitalize()}")
         st.button(say("Sign out"), on_click=st.logout)
 

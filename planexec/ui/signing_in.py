@@ -2,7 +2,7 @@
 
 import json
 import time
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import cache
 from importlib import import_module
 from typing import Any
@@ -39,6 +39,13 @@ def set_up(workspace: runs.Workspace, how: SignIn) -> dict[str, Any]:
             "server_metadata_url": f"{how.issuer.rstrip('/')}/.well-known/openid-configuration",
         }
     }
+
+
+def visitor(
+    workspace: runs.Workspace, claims: Callable[[], Mapping[str, Any]]
+) -> runs.Person | None:
+    """None if they have yet to sign in."""
+    return person_with(workspace, claims()) if settings() else runs.local_person(workspace)
 
 
 def person_with(workspace: runs.Workspace, claims: Mapping[str, Any]) -> runs.Person | None:

@@ -104,6 +104,7 @@ def test_two_tabs_cannot_overwrite_an_edit_or_answer_twice(visit, helped):
     button(second, "Apply").click()
     shows(second, "changed the plan in the meantime")
     expect(field(second, "Code")).to_have_value(GROSS)
+    second.wait_for_timeout(1500)  # Any sooner, and it is the second half of a double click.
     apply(second)
     assert (helped.plan.steps[0].title, helped.plan.steps[0].code) == ("All sales", GROSS)
 
@@ -144,7 +145,7 @@ def test_a_click_cannot_land_on_a_gate_that_has_only_just_appeared(visit, helped
     shows(part(page, "header"), "2 of 2 steps")
 
 
-def test_start_makes_one_run_on_a_double_click_and_when_a_poll_carries_the_click(
+def test_start_makes_one_run_on_a_double_click_and_when_a_timer_repeats_the_click(
     visit, helped, script
 ):
     def poll_with_each_click(socket):
