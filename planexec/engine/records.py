@@ -71,7 +71,8 @@ def open_gate(ledger: Ledger, gate_id: str, thread: str, question: Question) -> 
 
 def withdraw_stale(ledger: Ledger, earlier: Progress | None = None) -> None:
     """Close the gates and replans that the run has moved past."""
-    if ledger.all(Gate, state="open") or ledger.all(Change, Change.state.in_(("wanted", "open"))):
+    under_way = Change.state.in_(("wanted", "open"))
+    if bool(ledger.all(Gate, state="open")) or ledger.all(Change, under_way):
         _close_stale(ledger, measure_gates(ledger, earlier))
 
 
