@@ -40,7 +40,7 @@
 "This step makes a forecast from only {} of data ({} in time). That is too little to tell a trend from seasons or chance, so the forecast may be far off.": "此步骤仅凭 {0:part}的数据（{1:part}时间点）做预测。数据太少，无法区分趋势与季节性或偶然波动，预测可能偏差很大。"
 
 # checks/headers.py
-"Strict mode is on, and values have become column names, which the model would see. Keep values in rows, or accept the result to allow it.": "严格模式已开启，而数据值变成了列名，模型会看到它们。请把值保留在行中，或接受此结果以示允许。"
+"Strict mode is on, and values have become column names, which the model would see. Keep values in rows, or accept the result to allow it.": "严格模式已开启，而数据值变成了列名，模型会看到它们。请把值保留在行中；如确有需要，也可放行此结果。"
 "They are: {}.": "它们是：{0}。"
 "No value becomes a column name": "没有数据值变成列名"
 "None does.": "没有出现这种情况。"
@@ -66,19 +66,19 @@
 "Text columns now have the dtype 'str'. Compare with that, not with 'object'.": "文本列的 dtype 现在是 'str'。请与它比较，而不是与 'object' 比较。"
 
 # checks/pandas_joins.py
-"What a merge did to the rows could not be measured.": "无法测量合并对行的影响。"
+"What a merge did to the rows could not be measured.": "无法评估 merge 对行数的影响。"
 
 # checks/planned.py
 "The plan's check holds": "计划中的检查成立"
-"A check must select one true-or-false value. Combine conditions with AND.": "检查必须只返回一个真或假的值。多个条件请用 AND 连接。"
+"A check must select one true-or-false value. Combine conditions with AND.": "检查必须只返回一个 true 或 false。多个条件请用 AND 连接。"
 "The check could not be run.": "无法执行此检查。"
 "In one row, {}.": "其中一行：{0:part}。"
 "The check gave {} columns instead of one.": "检查返回了 {0} 列，而不是一列。"
 "The check gave no rows, so it showed nothing.": "检查没有返回任何行，因此不能说明问题。"
-"The check gave false{}.": "检查结果为假{0:part}。"
+"The check gave false{}.": "检查条件不成立{0:part}。"
 "The check gave NULL{}: a value that it compares is missing.": "检查结果为 NULL{0:part}：参与比较的某个值缺失。"
-"The check gave a value that is neither true nor false.": "检查返回的值既不是真也不是假。"
-"The check gave true{}.": "检查结果为真{0:part}。"
+"The check gave a value that is neither true nor false.": "检查返回的值既不是 true 也不是 false。"
+"The check gave true{}.": "检查条件成立{0:part}。"
 
 # checks/reading.py
 "The code replaces {} with rows of its own instead of reading it.": "代码没有读取 {0}，而是用自己写的行替换了它。"
@@ -91,7 +91,7 @@
 "A join inside brackets cannot be checked. Give it a name with WITH.": "括号内的关联无法检查。请用 WITH 为它命名。"
 
 # checks/sql_probe.py
-"A join could not be measured. {}": "有一处关联无法测量。{0:message}"
+"A join could not be measured. {}": "有一处关联无法评估。{0:message}"
 
 # checks/syntax.py
 "The query uses a form that the checks cannot read. Write it more plainly.": "查询的写法无法被检查识别。请写得更直白一些。"
@@ -117,7 +117,7 @@
 # engine/budgets.py
 "Tokens": "Token 数"
 "Model charges, where a price is set": "模型费用（已设置价格时）"
-"Minutes of work": "工作分钟数"
+"Minutes of work": "执行分钟数"
 "Tool calls (step executions)": "工具调用次数（步骤执行）"
 "Replans": "重新规划次数"
 "Retries and replans together": "重试与重新规划合计次数"
@@ -125,7 +125,7 @@
 
 # engine/change_graph.py
 "The change could not be drafted.": "未能起草此修改。"
-"Apply this change?": "应用此修改吗？"
+"Apply this change?": "要应用此修改吗？"
 "The model proposes to change the plan.": "模型建议修改计划。"
 
 # engine/choices.py
@@ -155,7 +155,7 @@
 "No plan could be made.": "未能制定计划。"
 "From the playbook {}": "来自分析模板 {0}"
 "Proposed by the model": "由模型提出"
-"Run this plan?": "运行此计划吗？"
+"Run this plan?": "要运行此计划吗？"
 
 # engine/playbooks.py
 "There is no playbook {}. There are: {}.": "没有分析模板 {0}。现有：{1}。"
@@ -213,7 +213,7 @@
 "“{}” cannot run on this machine.": "“{0}”无法在这台机器上运行。"
 "“{}” failed a check.": "“{0}”未通过检查。"
 "The model judged the result of “{}” wrong.": "模型判定“{0}”的结果有误。"
-"The model doubts that “{}” is what the task needs.": "模型怀疑“{0}”并非任务所需。"
+"The model doubts that “{}” is what the task needs.": "模型认为“{0}”可能并非任务所需。"
 "The result of “{}” was rejected.": "“{0}”的结果被驳回。"
 "“{}” is waiting for a model.": "“{0}”正在等待模型。"
 "Step {}: {}": "步骤 {0:word}：{1:message}"
@@ -236,7 +236,7 @@
 "Writing code": "正在编写代码"
 "Its tool, arguments or references are wrong.": "它的工具、参数或引用有误。"
 "Strict mode is on, but this step needs values. The model and its judge would see:\n{}": "严格模式已开启，但此步骤需要数据值。模型及其评审将看到：\n{0}"
-"Run “{}”?": "运行“{0}”吗？"
+"Run “{}”?": "要运行“{0}”吗？"
 "Running": "运行中"
 "Stopped before it finished.": "尚未完成即被停止。"
 "Stopped to ask: {}": "暂停以提问：{0}"
@@ -272,7 +272,7 @@
 "Markdown": "Markdown"
 "Excel": "Excel"
 "Every row of every step's result, which can be rows of your files.": "每个步骤结果的全部行，其中可能有您文件中的行。"
-"Notebook": "笔记本"
+"Notebook": "Jupyter 笔记本"
 "Every row of the input tables used, and stored results of model, search and tool steps.": "所用输入表的全部行，以及模型、搜索和工具步骤保存的结果。"
 "Recipe": "配方"
 "Column names, date ranges, and up to 300 result cells, which can be from your files.": "列名、日期范围和最多 300 个结果单元格，其中可能有您文件中的内容。"
@@ -559,7 +559,7 @@
 "Report wording": "报告措辞"
 
 # plan/edits.py
-"The instruction is newer than the notes above; where they disagree, follow it.": "指令比上面的说明更新；如有冲突，以指令为准。"
+"The instruction is newer than the notes above; where they disagree, follow it.": "指令写于上述指导意见之后；如有冲突，以指令为准。"
 "There is no step {}. There are: {}.": "没有步骤 {0}。现有：{1}。"
 
 # plan/file.py
@@ -646,7 +646,7 @@
 "This would include the whole library of the run's owner. Ask them for it.": "这会包含运行所有者的整个文档库。请向对方索取。"
 "Only this run's owner can do that, and only with the analyst role.": "只有此运行的所有者才能这样做，且须具有分析师角色。"
 "That takes the {} role. An admin can give it to you.": "此操作需要{0:part}角色。管理员可以为您分配。"
-"There is no run {} that you can see. If it is someone else's, ask them to share it.": "没有您可以查看的运行 {0}。如果它属于别人，请让对方共享给您。"
+"There is no run {} that you can see. If it is someone else's, ask them to share it.": "找不到运行 {0}，或您无权查看。如果它属于别人，请让对方共享给您。"
 
 # runs/acting.py
 "{} changed the plan in the meantime ({}). Nothing of yours was applied. Look at the plan as it is now, then apply yours again.": "{0} 在此期间修改了计划（{1:part}）。您的修改没有被应用。请先查看当前的计划，再重新应用。"
@@ -664,7 +664,7 @@
 "Answer to: {}": "回答了：{0:message}"
 "Questions answered": "已回答问题"
 "This run has no gate {}. Its open gates are: {}.": "本次运行没有待确认事项 {0}。尚待处理的有：{1}。"
-"{} already answered this (“{}”) at {}. An answer counts once, so this one was not applied.": "{0} 已于 {2} 回答过（“{1:label}”）。回答只算一次，因此您的回答没有生效。"
+"{} already answered this (“{}”) at {}. An answer counts once, so this one was not applied.": "{0} 已于 {2} 回答过（“{1:label}”）。每个问题只能回答一次，因此您的回答没有生效。"
 "cancelled the run": "取消了运行"
 "This question no longer stands: {} {} at {}. Your answer was not applied.": "此问题已失效：{0} 于 {2} {1:known}。您的回答没有生效。"
 "For your own words, answer `other` with a note.": "如需用自己的话回答，请选择 `other` 并附上说明。"
@@ -691,7 +691,7 @@
 "This run has no event {}. Its events are numbered 1 to {}.": "本次运行没有事件 {0}。事件编号为 1 至 {1}。"
 
 # runs/comparing.py
-"That is the same run twice. Choose another to compare it with.": "两边是同一次运行。请另选一次来比较。"
+"That is the same run twice. Choose another to compare it with.": "所选的是同一次运行。请另选一次来比较。"
 "Task and answers": "任务与回答"
 
 # runs/connections.py
@@ -715,7 +715,7 @@
 "This run is still stopping, so nothing was deleted. Try again in a moment.": "此运行仍在停止中，因此没有删除任何内容。请稍后重试。"
 
 # runs/drafts.py
-"The team's policy has a second person approve what a report is to say. Edit the report's wording in the plan, or ask a follow-up question.": "按团队的规定，报告的写法须由复核人批准。请在计划中编辑报告的文字，或提出追问。"
+"The team's policy has a second person approve what a report is to say. Edit the report's wording in the plan, or ask a follow-up question.": "按团队规则，报告的写法须由复核人批准。请在计划中编辑报告措辞，或提出追问。"
 "Say what to change in the report, such as “make it shorter”.": "请说明报告要怎么改，例如“写短一些”。"
 "That is over {#} characters. Ask for one change at a time.": "超过了 {0} 个字符。请每次只提一项修改。"
 "Revising a report takes a model, and {}": "修改报告需要模型，但{0:message}"
@@ -738,7 +738,7 @@
 
 # runs/exporting.py
 "This run has no up-to-date report. Finish it, or export the whole record.": "本次运行没有最新的报告。请先完成运行，或导出完整记录。"
-"No step of this run has a result. Export the whole record instead.": "本次运行的步骤都没有结果。请改为导出完整记录。"
+"No step of this run has a result. Export the whole record instead.": "本次运行的各步骤都没有结果。请改为导出完整记录。"
 "Only a plan that has run to its report can be a recipe.": "只有已运行到生成报告的计划才能成为配方。"
 "End the file's name in one of {} to choose a format.": "文件名请以 {0} 之一结尾，以选择格式。"
 "{} was not written: {}. Choose another place.": "未能写入 {0}：{1}。请另选位置。"
@@ -774,7 +774,7 @@
 
 # runs/handing_over.py
 "Only the command line, without --as, can hand over someone's work.": "只有不带 --as 的命令行才能移交他人的工作。"
-"That is the same person twice.": "两边是同一个人。"
+"That is the same person twice.": "双方是同一个人。"
 "Both have something called “{}”. Remove one of them first.": "双方都有名为“{0}”的内容。请先删除其中一个。"
 "{} owns nothing here. `planexec list` shows who owns each run.": "{0} 在这里没有任何内容。`planexec list` 会显示每次运行的所有者。"
 "gave all that {} owned to {}": "把 {0} 的全部内容移交给了 {1}"
@@ -813,7 +813,7 @@
 "Asked “{}” in an earlier task, the answer was:": "在此前的任务中问到“{0}”，回答是："
 
 # runs/particulars.py
-"Standing instructions": "固定指令"
+"Standing instructions": "系统指令"
 "Prompt": "提示词"
 "Its earlier reply": "模型先前的回复"
 "Why": "原因"
@@ -867,7 +867,7 @@
 "Queries": "查询"
 "Pages asked for": "请求的网页"
 "Given to the tool": "传给工具的内容"
-"In the name of": "操作名义"
+"In the name of": "以谁的名义"
 "Versions": "版本"
 "Report": "报告"
 "Unverified figures": "未核实的数字"
@@ -883,7 +883,7 @@
 "made {} the first admin, as {} says": "按 {1} 的设置，把 {0} 设为首位管理员"
 "There is no role {}. The roles are: {}.": "没有角色 {0}。现有角色：{1}。"
 "The team would have no admin. Make someone else an admin first.": "这样团队就没有管理员了。请先把其他人设为管理员。"
-"gave the {} role to {}": "授予 {1} {0:part}角色"
+"gave the {} role to {}": "向 {1} 授予了{0:part}角色"
 "took the {} role from {}": "收回了 {1} 的{0:part}角色"
 "Nobody could be the second person. Make someone an approver first.": "没有人能担任复核人。请先把某人设为审批人。"
 "{} a second person {}": "{0:known}由复核人{1:known}"
@@ -897,7 +897,7 @@
 "Gets its earlier result back": "恢复先前的结果"
 "All work on the run stops until a second person has approved this edit.": "在复核人批准此编辑之前，运行的所有工作都会停止。"
 "No step runs again.": "没有步骤需要重新运行。"
-"{}: {} and {} more.": "{0:known}：{1} 等另外 {2} 个。"
+"{}: {} and {} more.": "{0:known}：{1}，另有 {2} 个。"
 
 # runs/privacy.py
 "No model is connected, so no model sees anything.": "尚未连接模型，因此没有模型会看到任何内容。"
@@ -977,7 +977,7 @@
 "A quick answer: nobody approved a plan for it.": "这是快速回答，其计划未经任何人批准。"
 "Direct reply": "直接回复"
 "From the model's own knowledge. No file or source was read.": "出自模型自身的知识，未读取任何文件或来源。"
-"Limits": "局限"
+"Limits": "局限性"
 "Not revised": "未修改"
 "No model was at hand to do this: {}": "没有可用的模型来完成：{0}"
 "Thin evidence": "证据不足"
@@ -1000,20 +1000,20 @@
 "Nothing found": "未找到内容"
 "Key claims not checked": "关键论断未经核对"
 "Only assumed": "仅为假设"
-"No fact supports any of the key claims.": "各项关键论断均无证据支持。"
-"Strict mode keeps facts from the model.": "严格模式下，模型看不到证据。"
+"No fact supports any of the key claims.": "各项关键论断均无事实支持。"
+"Strict mode keeps facts from the model.": "严格模式下，模型看不到查到的事实。"
 "Sources removed": "已删除的来源"
-"The text named sources that are not among the facts.": "文中提到了证据之外的来源。"
+"The text named sources that are not among the facts.": "文中提到的某些来源不在查到的事实之列。"
 "Incomplete search": "查找不完整"
 "{#} more than the model could be shown. The steps hold them all.": "另有 {0} 条未能提供给模型，各步骤的结果中有全部事实。"
-"Facts left out": "未采用的证据"
+"Facts left out": "未采用的事实"
 
 # runs/second_person.py
 "This waits for {}. {}": "正在等待 {0} 处理。{1:message}"
 "A second person must approve this plan.": "此计划须由复核人批准。"
 "Only a second person can accept this result or skip the step.": "只有复核人才能放行此结果或跳过此步骤。"
 "Only a second person can leave out a step that has checks.": "只有复核人才能略去带有检查的步骤。"
-"You wrote or asked for part of the plan, so it cannot be you.": "您编写或要求了计划的一部分，因此不能由您复核。"
+"You wrote or asked for part of the plan, so it cannot be you.": "您编写或提议过此计划的部分内容，因此不能由您复核。"
 "{} It waits for {} to answer in the browser.": "{0:message}正在等待 {1} 在浏览器中处理。"
 "{} Assign a reviewer who had no part in the plan.": "{0:message}请指定一位未参与此计划的复核人。"
 "{} {} has yet to assign a reviewer who had no part in the plan.": "{0:message}{1:word} 尚未指定未参与此计划的复核人。"
@@ -1021,7 +1021,7 @@
 # runs/sharing.py
 "{} owns this run. Choose someone else.": "{0} 是此运行的所有者。请另选他人。"
 "{} lacks the {} role. Ask an admin.": "{0} 没有{1:part}角色。请联系管理员。"
-"{} wrote or asked for part of this plan. Choose another.": "{0} 编写或要求了此计划的一部分。请另选他人。"
+"{} wrote or asked for part of this plan. Choose another.": "{0} 编写或提议过此计划的部分内容。请另选他人。"
 "This run is not shared with {}.": "此运行未共享给 {0}。"
 "A comment can be {#} characters long. Shorten it.": "评论最多 {0} 个字符。请缩短。"
 "This run has no steps to comment on.": "本次运行没有可评论的步骤。"
@@ -1042,9 +1042,9 @@
 
 # runs/table_changes.py
 "Rows changed": "有变化的行"
-"Rows only in the first": "仅第一次运行有的行"
-"Rows only in the second": "仅第二次运行有的行"
-"Columns only in the {}: {}.": "仅{0:part}有的列：{1}。"
+"Rows only in the first": "仅运行 A 有的行"
+"Rows only in the second": "仅运行 B 有的行"
+"Columns only in the {}: {}.": "仅{0:part} 有的列：{1}。"
 "The same values, apart from their order or type.": "除顺序或类型外，各值相同。"
 
 # runs/tasks.py
@@ -1079,10 +1079,10 @@
 "extended the budget": "追加了预算"
 "made the report": "生成了报告"
 "paused the run": "暂停了运行"
-"resumed the run": "继续了运行"
+"resumed the run": "恢复了运行"
 "reopened the run": "重新开启了运行"
 "stopped the run": "停止了运行"
-"forked run {}": "派生了运行 {0:word}"
+"forked run {}": "从运行 {0:word} 派生了本次运行"
 "moved this run to the server and gave it to {}": "把此运行迁移到服务器，并移交给 {0}"
 "noted the versions of the software in use": "记下了所用软件的版本"
 "chose {}": "选择了{0:known}"
@@ -1291,7 +1291,7 @@
 "Another worker has taken over this run.": "另一个工作进程已接管此运行。"
 
 # store/ledger.py
-"There is no run {}. The history lists all runs.": "没有运行 {0}。“历史”页列出了所有运行。"
+"There is no run {}. The history lists all runs.": "找不到运行 {0}。“历史”页列出了所有运行。"
 
 # store/outages.py
 "{}, then resume. Finished work is kept.": "{0:part}，然后继续运行。已完成的工作都已保留。"
@@ -1313,10 +1313,10 @@
 "“{}”. {}": "“{0}”。{1:message}"
 "Joining {} repeats rows of {}, adding {} to its {#}, so the sum of {} counts values twice. Reduce {} to one row for each key first, or join on more columns.": "关联 {0} 使 {1} 的行出现重复：原有 {3} 行，多出 {2:part}，因此 {4} 的求和会重复计算。请先把 {5} 整理为每个键一行，或增加关联的列。"
 "Rows of {} with no match in {} are left out: {#} of {#}. Correct the keys, or keep these rows with a left join and say what they count as.": "{0} 中在 {1} 里没有匹配的行被丢弃：{3} 行中有 {2} 行。请修正关联键，或用左连接保留这些行并说明如何计算。"
-"The check gave false. {} is {}.": "检查结果为假。{0} 为 {1}。"
-"The check gave true. {} is {}.": "检查结果为真。{0} 为 {1}。"
-"The check gave false. {} is {}, {} is {}.": "检查结果为假。{0} 为 {1}，{2} 为 {3}。"
-"The check gave true. {} is {}, {} is {}.": "检查结果为真。{0} 为 {1}，{2} 为 {3}。"
+"The check gave false. {} is {}.": "检查条件不成立。{0} 为 {1}。"
+"The check gave true. {} is {}.": "检查条件成立。{0} 为 {1}。"
+"The check gave false. {} is {}, {} is {}.": "检查条件不成立。{0} 为 {1}，{2} 为 {3}。"
+"The check gave true. {} is {}, {} is {}.": "检查条件成立。{0} 为 {1}，{2} 为 {3}。"
 "In one row, {} is {}, {} is {}.": "其中一行：{0} 为 {1}，{2} 为 {3}。"
 "The model's verdict\n{}": "模型的评审\n{0}"
 "The model's verdict on the code alone (strict mode)\n{}": "模型仅根据代码作出的评审（严格模式）\n{0}"
@@ -1339,10 +1339,10 @@
 "{} (said of last time's data, and not checked against this)": "{0}（针对上次的数据，未用本次数据核对）"
 "“{}” is left out.": "“{0}”被略去。"
 "“{}” gives whole passages instead of facts.": "“{0}”给出整段原文，而非提炼的事实。"
-"The report's wording is left out, since it was about the old data.": "原报告的文字针对的是旧数据，已略去。"
+"The report's wording is left out, since it was about the old data.": "原报告的措辞针对的是旧数据，已略去。"
 "Rows changed: {#}.": "有变化的行：{0}。"
-"Rows only in the first: {#}.": "仅第一次运行有的行：{0}。"
-"Rows only in the second: {#}.": "仅第二次运行有的行：{0}。"
+"Rows only in the first: {#}.": "仅运行 A 有的行：{0}。"
+"Rows only in the second: {#}.": "仅运行 B 有的行：{0}。"
 "answered “{}”: {}": "回答了“{0:label}”：{1}"
 "got no result from “{}”: {}": "未能从“{0}”得到结果：{1:message}"
 "stored the result of {} (1 row)": "保存了{0}的结果（1 行）"

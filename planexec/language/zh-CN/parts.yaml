@@ -17,7 +17,7 @@
 
 # engine/budgets.py
 "model charges": "模型费用"
-"minutes of work": "工作分钟数"
+"minutes of work": "执行分钟数"
 "step executions": "步骤执行次数"
 "retries and replans": "重试与重新规划次数"
 
@@ -153,10 +153,10 @@
 # inputs/stack.py
 "lacks “{}”": "缺少“{0}”"
 "has “{}”": "多出“{0}”"
-"and {#} more": "等另外 {0} 个"
+"and {#} more": "及另外 {0} 个"
 
 # inputs/tables.py
-"{} and {#} more": "{0:part} 等另外 {1} 项"
+"{} and {#} more": "{0:part}，另有 {1} 项"
 "sheet “{}”,": "工作表“{0}”，"
 "{}table {} ({}; {#} rows)": "{0:part}表 {1}（{2}；{3} 行）"
 "It holds several tables": "其中有多张表"
@@ -199,7 +199,7 @@
 "Instruction: {}": "指令：{0}"
 "Code: {}": "代码：{0}"
 "Checks: {}": "检查：{0}"
-"Guidance: {}": "说明：{0}"
+"Guidance: {}": "指导意见：{0}"
 "Answers: {}": "回答：{0}"
 "Review level: {}": "审核级别：{0:label}"
 
@@ -220,7 +220,7 @@
 "Separator: {}": "分隔符：{0}"
 "Header starts in row: {}": "表头起始行：{0}"
 "Rows in the header: {}": "表头行数：{0}"
-"Last row of data: {}": "数据的最后一行：{0}"
+"Last row of data: {}": "数据末行：{0}"
 "Category: {}": "类别：{0}"
 "In effect from: {}": "生效日期：{0}"
 "The column “{}” holds text": "“{0}”列是文本"
@@ -289,7 +289,7 @@
 "What was pasted": "粘贴的内容"
 
 # runs/editing.py
-"and {} more": "等另外 {0} 项"
+"and {} more": "及另外 {0} 项"
 
 # runs/plan_files.py
 "“{}” looks in documents, but the plan has none": "“{0}”要查阅文档，但计划中没有文档"
@@ -505,8 +505,8 @@
 "week": "一周"
 "month": "一个月"
 "year": "一年"
-"first": "第一次运行"
-"second": "第二次运行"
+"first": "运行 A"
+"second": "运行 B"
 "required": "要求"
 "passes": "通过检查"
 "fails": "未通过检查"
