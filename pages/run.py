@@ -1,5 +1,3 @@
-import time
-
 import streamlit as st
 
 from planexec import runs
@@ -25,11 +23,7 @@ from planexec.ui.words import relayed, say
 
 RUNNING_SECONDS = 0.25
 RESTING_SECONDS = 1
-SLOWEST_SECONDS = 3
-REST_PER_DRAW = 6
-"""A busy server draws slowly. Live pages then ask less often, which leaves it free for clicks."""
 
-began = time.monotonic()
 run_id = st.query_params.get("id", "")
 if not run_id:
     st.switch_page("pages/history.py")
@@ -100,5 +94,4 @@ with right:
     show_side()
 preload_fields()
 seconds = RUNNING_SECONDS if view.run.status == "running" else RESTING_SECONDS
-rest = min(REST_PER_DRAW * (time.monotonic() - began), SLOWEST_SECONDS)
-redraw_when_changed("run", view.version, max(seconds, rest), run_id)
+redraw_when_changed("run", view.version, seconds, run_id)

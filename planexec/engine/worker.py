@@ -30,7 +30,8 @@ RUNS_AT_ONCE = 32
 GRACE_SECONDS = 1.0
 """A command gets this long to take the run that it woke, so that its own settings apply."""
 RETRY_SECONDS = 5.0
-DRIVE_POLL_SECONDS = 0.1
+DRIVE_POLL_SECONDS, SERVING_POLL_SECONDS = 0.1, 0.5
+"""For what other processes do to a run. A server drives many runs, and its pages ring a bell."""
 HOUSEKEEPING_SECONDS = 3600
 GIVE_WAY_SECONDS = 0.1
 
@@ -178,7 +179,8 @@ class Worker:
                 return False
         with owning:
             bell = threading.Event()
-            return self._own(run_id, self._store, bell, self._closing, DRIVE_POLL_SECONDS)
+            poll = SERVING_POLL_SECONDS if self._serving else DRIVE_POLL_SECONDS
+            return self._own(run_id, self._store, bell, self._closing, poll)
 
     def _own(
         self, run_id: str, store: Store, bell: threading.Event, stop: threading.Event, poll: float

@@ -42,9 +42,6 @@ def redraw_when_changed(topic: Topic, drawn: object, seconds: float, of: str = "
     """The browser polls an address of ours. Streamlit's own polls each cost it a rendering."""
     # Registered here, since there is no runtime yet when the frame around the pages is imported.
     watch = st.components.v2.component("planexec_watch", js=WATCH)
-    asked = {
-        "address": f"{PATH.format(topic=topic)}?{urlencode({'of': of})}",
-        "drawn": digest(drawn),
-        "milliseconds": round(1000 * seconds),
-    }
+    address = f"{PATH.format(topic=topic)}?{urlencode({'of': of, 'drawn': digest(drawn)})}"
+    asked = {"address": address, "milliseconds": round(1000 * seconds)}
     watch(key=f"watch-{topic}", data=asked, on_changed_change=lambda: None)
