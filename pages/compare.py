@@ -5,15 +5,16 @@ from planexec.errors import Refused
 from planexec.runs import comparing, finding
 from planexec.ui import labels
 from planexec.ui.comparison import show_comparison
+from planexec.ui.links import link_to_run
+from planexec.ui.problems import show_problem
 from planexec.ui.session import me
-from planexec.ui.words import relayed, say
+from planexec.ui.words import say
 
 RUNS_OFFERED = 100
 
 
 def _name(run_id: str, started: float, goal: str) -> str:
-    goal = goal or say("Untitled plan")
-    return f"{labels.moment(started)} · {labels.shortened(goal, 50)} · {run_id}"
+    return f"{labels.moment(started)} · {labels.run_title(goal, 50)} · {run_id}"
 
 
 def choose(side: str, label: str) -> str | None:
@@ -24,7 +25,7 @@ def choose(side: str, label: str) -> str | None:
             run = runs.view(me(), run_id).run
             names[run_id] = _name(run_id, run.created_at, run.goal or run.task)
         except Refused as refusal:
-            st.error(relayed(refusal), icon=":material/error:")
+            show_problem(refusal)
             run_id = None
     st.session_state[key] = run_id
     st.selectbox(
@@ -39,9 +40,7 @@ def choose(side: str, label: str) -> str | None:
     )
     if run_id:
         with st.container(horizontal=True, vertical_alignment="center"):
-            st.page_link(
-                "pages/run.py", label=say(":primary[Open this run]"), query_params={"id": run_id}
-            )
+            link_to_run(run_id, say(":primary[Open this run]"))
             st.markdown(labels.badge(runs.status_of(run)))
     return run_id
 

@@ -4,8 +4,11 @@ import streamlit as st
 
 from planexec.runs import finding
 from planexec.ui import labels
-from planexec.ui.exporting import download, show_bundle_check
-from planexec.ui.history_filters import page_number, show_filters, show_no_runs, show_pager
+from planexec.ui.bundle_check import show_bundle_check
+from planexec.ui.downloads import download
+from planexec.ui.history_filters import page_number, show_filters, show_pager
+from planexec.ui.links import link_to_run, show_empty
+from planexec.ui.narrow import narrow
 from planexec.ui.session import me, on_team
 from planexec.ui.text import plain
 from planexec.ui.words import counted, say, told
@@ -20,8 +23,7 @@ def show_entry(entry: finding.Entry) -> None:
         title = f":gray[{plain(labels.shortened(note, 140))}]"
         marks = [say(":gray-badge[:material/delete: Deleted]")]
     else:
-        goal = labels.shortened(entry.goal or say("Untitled plan"), 100)
-        title = f":primary[**{plain(goal)}**]"
+        title = f":primary[**{plain(labels.run_title(entry.goal, 100))}**]"
         waits = entry.status == "waiting" and on_team()
         marks = [labels.badge(entry.status, say("Waiting for a person") * waits)]
         marks += [say(":violet-badge[:material/bolt: Not reviewed]")] * entry.unreviewed
@@ -29,11 +31,11 @@ def show_entry(entry: finding.Entry) -> None:
         facts += [plain(labels.shortened(", ".join(entry.files), 60))] * bool(entry.files)
         facts += [counted(entry.tokens, "token")] * bool(entry.tokens)
     with st.container(border=True, gap="xxsmall"):
-        st.page_link("pages/run.py", label=title, query_params={"id": entry.id})
+        link_to_run(entry.id, title)
         st.markdown(f"{' '.join(marks)} :small[:gray[{' · '.join(facts)}]]")
 
 
-with st.container(horizontal_alignment="center"), st.container(width=900):
+with narrow():
     heading = st.container(horizontal=True, vertical_alignment="center", gap="xsmall")
     heading.title(say("History"), anchor=False)
     wanted, page = show_filters(), page_number()
@@ -45,7 +47,7 @@ with st.container(horizontal_alignment="center"), st.container(width=900):
         )
         show_bundle_check()
     if not entries and wanted == finding.Filter() and page == 1:
-        show_no_runs()
+        show_empty(say("No runs yet."))
     elif not entries:
         st.markdown(say("No run matches. Try fewer words, or clear a filter."))
     with st.container(gap="xsmall", key="runs"):

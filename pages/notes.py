@@ -1,11 +1,12 @@
 import streamlit as st
 
 from planexec.ui.lending import show_lent
+from planexec.ui.narrow import narrow
 from planexec.ui.notes import show_notes
 from planexec.ui.session import has_role
 from planexec.ui.words import say
 
-with st.container(horizontal_alignment="center"), st.container(width=900):
+with narrow():
     st.title(say("Standing notes"), anchor=False)
     if has_role("analyst"):
         show_notes()

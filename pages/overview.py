@@ -4,7 +4,9 @@ import streamlit as st
 
 from planexec.runs import finding
 from planexec.runs.overview import overview
-from planexec.ui.history_filters import EARLIEST, linked, show_no_runs
+from planexec.ui.history_filters import EARLIEST, linked
+from planexec.ui.links import show_empty
+from planexec.ui.narrow import narrow
 from planexec.ui.session import me
 from planexec.ui.totals import show_by_day, show_by_owner, show_totals
 from planexec.ui.words import later, named, say
@@ -19,7 +21,7 @@ OWN_DATES = later("Choose dates")
 PERIODS = {period: period for period in (*DAYS, OWN_DATES)}
 USUAL = later("Last 30 days")
 
-with st.container(horizontal_alignment="center"), st.container(width=900):
+with narrow():
     st.title(say("Overview"), anchor=False)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         period = st.segmented_control(
@@ -51,4 +53,4 @@ with st.container(horizontal_alignment="center"), st.container(width=900):
     elif finding.search(me(), finding.Filter(), 1):
         st.markdown(say("No run was started in this period. Choose a longer one."))
     else:
-        show_no_runs()
+        show_empty(say("No runs yet."))

@@ -4,6 +4,7 @@ from planexec.runs import access, people
 from planexec.store.access_rows import Member
 from planexec.ui import labels
 from planexec.ui.changes import roster
+from planexec.ui.narrow import narrow
 from planexec.ui.redrawing import redraw_when_changed
 from planexec.ui.session import attempt, has_role, me, page_of, show_refusal
 from planexec.ui.text import plain
@@ -46,7 +47,7 @@ def show_member(member: Member) -> None:
 
 
 drawn, changes, admin = roster(me()), people.changes(me()), has_role("admin")
-with st.container(horizontal_alignment="center"), st.container(width=900):
+with narrow():
     st.title(say("People"), anchor=False)
     st.caption(" ".join((*MEANINGS.values(), say("People appear here once they have signed in."))))
     members = sorted(people.members(me()), key=lambda member: -member.at)

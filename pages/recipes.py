@@ -8,12 +8,15 @@ from planexec.plan.file import parse_plan
 from planexec.runs import recipes
 from planexec.store.recipe_rows import SavedRecipe
 from planexec.ui import labels
-from planexec.ui.exporting import download
+from planexec.ui.downloads import download
 from planexec.ui.lending import show_lend, show_lent
+from planexec.ui.links import link_to_history, link_to_run, open_recipe
+from planexec.ui.narrow import narrow
+from planexec.ui.problems import problems_shown
 from planexec.ui.recipe_form import show_recipe_form
 from planexec.ui.session import attempt, has_role, me, page_of, show_refusal
 from planexec.ui.text import plain
-from planexec.ui.words import relayed, say
+from planexec.ui.words import say
 
 RECIPES_SHOWN = 20
 RUNS_SHOWN = 24
@@ -24,14 +27,12 @@ state = st.session_state
 def add(who: runs.Person) -> None:
     if not state["recipe-file"]:
         raise Refused(say("Choose a recipe's file first."))
-    st.query_params["name"] = recipes.save(
-        who, state["recipe-name"], state["recipe-file"].getvalue()
-    )
+    open_recipe(recipes.save(who, state["recipe-name"], state["recipe-file"].getvalue()))
 
 
 def delete(who: runs.Person, name: str) -> None:
     recipes.delete(who, name)
-    st.query_params.clear()
+    st.switch_page("pages/recipes.py")
 
 
 def show_list() -> None:
@@ -43,7 +44,7 @@ def show_list() -> None:
                 "open a finished run and choose **More**, then **Save as a recipe**."
             )
         )
-        st.page_link("pages/history.py", label=say("Open the history"), icon=":material/history:")
+        link_to_history()
     rows = st.container(gap="xsmall")
     for recipe in saved[page_of(len(saved), RECIPES_SHOWN, "recipes")]:
         with rows.container(border=True, gap="xxsmall"):
@@ -89,17 +90,15 @@ def show_recipe(recipe: SavedRecipe) -> None:
         st.subheader(say("Past runs"), anchor=False)
     for run in past:
         with st.container(horizontal=True, vertical_alignment="center"):
-            label = f":primary[{labels.moment(run.created_at)}]"
-            st.page_link("pages/run.py", label=label, query_params={"id": run.id})
+            link_to_run(run.id, f":primary[{labels.moment(run.created_at)}]")
             st.markdown(labels.badge(runs.status_of(run)))
 
 
-with st.container(horizontal_alignment="center"), st.container(width=900):
-    try:
-        chosen = recipes.find(me(), name) if (name := st.query_params.get("name")) else None
-    except Refused as refusal:
-        chosen = None
-        st.error(relayed(refusal), icon=":material/error:")
+with narrow():
+    chosen = None
+    if name := st.query_params.get("name"):
+        with problems_shown():
+            chosen = recipes.find(me(), name)
     if chosen:
         show_recipe(chosen)
     else:

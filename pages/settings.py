@@ -4,11 +4,12 @@ from planexec import runs
 from planexec.runs import defaults
 from planexec.ui.connections import show_connections
 from planexec.ui.models import connection_form
+from planexec.ui.narrow import narrow
 from planexec.ui.session import me
 from planexec.ui.text import plain
 from planexec.ui.words import relayed, say, told
 
-with st.container(horizontal_alignment="center"), st.container(width=900):
+with narrow():
     st.title(say("Settings"), anchor=False)
     connection_form(me())
     show_connections()

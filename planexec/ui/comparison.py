@@ -7,8 +7,8 @@ from planexec.runs.comparing import Comparison, TablePair
 from planexec.ui.differences import show_differences
 from planexec.ui.document import show_document
 from planexec.ui.retelling import limit_line
-from planexec.ui.reusing import show_figures
 from planexec.ui.session import me, page_of
+from planexec.ui.tables import show_figures
 from planexec.ui.text import plain
 from planexec.ui.words import later, relayed, say
 

@@ -6,6 +6,8 @@ from planexec import runs
 from planexec.runs import deleting, finding
 from planexec.store.audit_rows import Deletion
 from planexec.ui import labels
+from planexec.ui.links import link_to_history
+from planexec.ui.narrow import narrow
 from planexec.ui.session import attempt, show_refusal
 from planexec.ui.text import plain
 from planexec.ui.words import counted, relayed, say, told
@@ -33,7 +35,7 @@ def show_delete(view: runs.RunView) -> None:
 
 
 def show_deletion(note: Deletion) -> None:
-    with st.container(horizontal_alignment="center"), st.container(width=900):
+    with narrow():
         st.title(say("This run was deleted"), anchor=False)
         st.markdown(relayed(finding.deletion_text(note)))
         st.markdown(
@@ -48,4 +50,4 @@ def show_deletion(note: Deletion) -> None:
         st.code(note.head, "text", wrap_lines=True)
         if not note.cleared:
             st.info(told(finding.STILL_HELD), icon=":material/info:")
-        st.page_link("pages/history.py", label=say("Open the history"), icon=":material/history:")
+        link_to_history()

@@ -5,17 +5,12 @@ import streamlit as st
 from planexec import runs
 from planexec.plan.model import Depth
 from planexec.runs import people, tasks
+from planexec.ui.asking import show_ask_box
 from planexec.ui.layout import slot
+from planexec.ui.links import open_run
 from planexec.ui.session import attempt, has_role, me, show_refusal
 from planexec.ui.words import later, say
 
-DEPTHS: dict[str, str] = {
-    "": later("Let planexec choose"),
-    "plan": later("A plan that I review"),
-    "quick": later("A quick answer, not reviewed"),
-    "reply": later("A direct reply, without my files"),
-}
-REVIEWED = {"": later("A plan, as the team's policy requires"), "reply": DEPTHS["reply"]}
 OVERRIDES: dict[str, tuple[str, Depth, str]] = {
     "reply": (
         later("A direct reply: no file was read, and nothing ran."),
@@ -33,7 +28,6 @@ OVERRIDES: dict[str, tuple[str, Depth, str]] = {
 
 def show_depth(view: runs.RunView, may_change: bool) -> None:
     run, progress = view.run, view.progress
-    _go_to_started()
     open_to_change = run.depth != "plan" or (
         progress.revision and not progress.approved and not run.executions and progress.sources
     )
@@ -53,31 +47,16 @@ def show_depth(view: runs.RunView, may_change: bool) -> None:
 
 
 def show_follow_up(view: runs.RunView) -> None:
-    key = f"follow-{view.run.id}"
-
-    def ask(who: runs.Person) -> None:
-        st.session_state["started"] = tasks.follow_up(who, view.run.id, st.session_state[key])
-        st.session_state[key] = ""
-
     with slot("follow-up"):
         if view.status == "done" and runs.has_model(me()) and has_role("analyst"):
-            with (
-                st.form(f"{key}-form", border=False),
-                st.container(horizontal=True, vertical_alignment="bottom", wrap=False),
-            ):
-                st.text_input(
-                    say("Ask a follow-up question"),
-                    key=key,
-                    placeholder=say("It starts from this run's results and facts"),
-                )
-                st.form_submit_button(say("Ask"), on_click=attempt, args=(key, ask))
-            show_refusal(key)
+            show_ask_box(
+                f"follow-{view.run.id}",
+                say("Ask a follow-up question"),
+                say("Ask"),
+                lambda who, words: open_run(tasks.follow_up(who, view.run.id, words)),
+                placeholder=say("It starts from this run's results and facts"),
+            )
 
 
 def _redo(who: runs.Person, run_id: str, depth: Depth) -> None:
-    st.session_state["started"] = tasks.redo(who, run_id, depth)
-
-
-def _go_to_started() -> None:
-    if started := st.session_state.pop("started", None):
-        st.switch_page("pages/run.py", query_params={"id": started})
+    open_run(tasks.redo(who, run_id, depth))

@@ -16,6 +16,7 @@ from planexec.runs.drafts import (
     revise_report,
 )
 from planexec.ui import labels
+from planexec.ui.asking import show_ask_box
 from planexec.ui.document import show_document
 from planexec.ui.session import attempt, me, page_of, show_refusal
 from planexec.ui.text import plain
@@ -55,28 +56,18 @@ def show_earlier_draft(run_id: str, draft: Draft, may_change: bool) -> Figure | 
 
 
 def show_revise_box(run_id: str) -> None:
-    key = f"revise-{run_id}"
-
-    def ask(who: runs.Person) -> None:
-        revise_report(who, run_id, st.session_state[key])
-        st.session_state[key] = ""
-
     if people.policy(me()).plans:
         st.caption(relayed(NEEDS_APPROVAL))
         return
-    with (
-        st.form(f"{key}-form", border=False),
-        st.container(horizontal=True, vertical_alignment="bottom", wrap=False),
-    ):
-        st.text_input(
-            say("Revise the wording"),
-            key=key,
-            max_chars=MAX_WISH_LENGTH,
-            placeholder=say("Make it shorter, and lead with the risks"),
-            help=say("Only the report is written again. No step runs, and this draft is kept."),
-        )
-        st.form_submit_button(say("Revise"), on_click=attempt, args=(key, ask))
-    show_refusal(key)
+    show_ask_box(
+        f"revise-{run_id}",
+        say("Revise the wording"),
+        say("Revise"),
+        lambda who, words: revise_report(who, run_id, words),
+        max_chars=MAX_WISH_LENGTH,
+        placeholder=say("Make it shorter, and lead with the risks"),
+        help=say("Only the report is written again. No step runs, and this draft is kept."),
+    )
 
 
 def show_drafts(run_id: str, drafts: Sequence[Draft]) -> None:

@@ -5,12 +5,11 @@ import streamlit as st
 from planexec import runs
 from planexec.errors import Refused
 from planexec.runs import bundled
+from planexec.ui.links import open_run
 from planexec.ui.session import attempt, me, show_refusal
 from planexec.ui.uploads import forget_uploads
+from planexec.ui.ways import choose_playbook
 from planexec.ui.words import relayed, say, told
-
-PLAYBOOK = "playbook/"
-"""Starts a playbook's entry among the ways to answer."""
 
 
 def show_plans() -> None:
@@ -48,7 +47,7 @@ def _plan_buttons() -> None:
 
 def _start(who: runs.Person, name: str) -> None:
     plan = runs.load_plan(who, bundled.EXAMPLES[name])
-    st.session_state["started"] = runs.start_plan(who, plan, runs.Options())
+    open_run(runs.start_plan(who, plan, runs.Options()))
 
 
 def _fill_in(who: runs.Person, task: bundled.Task) -> None:
@@ -59,4 +58,5 @@ def _fill_in(who: runs.Person, task: bundled.Task) -> None:
     files = [runs.add_path(who, path) for path in task.files]
     forget_uploads()
     state["files"], state["example-files"] = files, tuple(files)
-    state["task"], state["depth"] = task.text, task.playbook and PLAYBOOK + task.playbook
+    state["task"] = told(task.text)
+    choose_playbook(task.playbook)

@@ -8,12 +8,11 @@ import streamlit as st
 
 from planexec.runs import finding
 from planexec.ui import labels
-from planexec.ui.session import has_role, me
+from planexec.ui.session import me
 from planexec.ui.words import later, named, relabelled, say
 
 STATUS_NAMES = {
-    status: labels.STATUSES[status][2] if status in labels.STATUSES else later("Deleted")
-    for status in finding.STATUSES
+    status: labels.STATUS_NAMES.get(status, later("Deleted")) for status in finding.STATUSES
 }
 EARLIEST, LATEST = date(2000, 1, 1), date(2099, 12, 31)
 FILTERS = ("status", "person", "since", "until", "file", "override")
@@ -95,12 +94,6 @@ def _day(given: str) -> date | None:
         return min(max(date.fromisoformat(given), EARLIEST), LATEST)
     except ValueError:
         return None
-
-
-def show_no_runs() -> None:
-    st.markdown(say("No runs yet."))
-    if has_role("analyst"):
-        st.page_link("pages/new_run.py", label=say("Start a run"), icon=":material/add:")
 
 
 def page_number() -> int:

@@ -1,47 +1,19 @@
-"""How a file was read, and the analyst's corrections."""
-
-from collections.abc import Callable, Sequence
-from typing import Any
+"""How a file was read."""
 
 import streamlit as st
 
 from planexec.plan.model import LIBRARY
-from planexec.plan.reading import ColumnReading, Profile, Reading
+from planexec.plan.reading import Profile, Reading
 from planexec.store.rows import Source
+from planexec.ui.corrections import Correct, correction_form, offer_other_kind
+from planexec.ui.document_card import document_facts, show_document_input
 from planexec.ui.labels import listed
-from planexec.ui.library_card import document_facts, offer_other_kind, show_document
 from planexec.ui.tables import show_table
 from planexec.ui.text import plain
-from planexec.ui.words import counted, later, named, relabelled, relayed, say, told
+from planexec.ui.words import counted, later, relayed, say, told
 
 NOTES_SHOWN = 7
 NOTES_HEIGHT = 210
-AUTOMATIC = later("Work it out")
-COLUMN_READINGS = {
-    AUTOMATIC: ColumnReading(),
-    later("Text"): ColumnReading(type="text"),
-    later("Numbers like 1,234.5"): ColumnReading(type="number", decimal="point"),
-    later("Numbers like 1.234,5"): ColumnReading(type="number", decimal="comma"),
-    later("Dates, day first"): ColumnReading(type="date", date_order="day-first"),
-    later("Dates, month first"): ColumnReading(type="date", date_order="month-first"),
-}
-REPEATS = {
-    None: later("Ask when it matters"),
-    "keep": later("Keep them"),
-    "drop": later("Drop the repeats"),
-}
-ROW_FIELDS = {
-    "header_row": (
-        later("Header starts in row"),
-        0,
-        None,
-        later("0 means that there is no header."),
-    ),
-    "header_rows": (later("Rows in the header"), 1, 10, None),
-    "last_row": (later("Last row of data"), 1, None, None),
-}
-
-Correct = Callable[[Reading], None]
 
 
 def where_from(profile: Profile) -> str:
@@ -83,7 +55,7 @@ def show_input(
         return
     with card:
         if profile.document:
-            show_document(name, source, reading, correct)
+            show_document_input(name, source, reading, correct)
             return
         st.caption(
             say(
@@ -139,78 +111,6 @@ def show_input(
             names = [column.name for column in profile.columns]
             correction_form(f"{key}-{source.id}", reading, names, correct)
             offer_other_kind(key, source, correct)
-
-
-def correction_form(
-    key: str, reading: Reading, columns: Sequence[str], correct: Callable[[Reading], object]
-) -> None:
-    def submit() -> None:
-        typed = {
-            name: st.session_state[f"{key}-{name}"]
-            for name in Reading.model_fields
-            if f"{key}-{name}" in st.session_state
-        }
-        fields: dict[str, Any] = {
-            name: None if value == "" else value for name, value in typed.items()
-        }
-        if column := st.session_state.get(f"{key}-column"):
-            how = COLUMN_READINGS[st.session_state[f"{key}-how"]]
-            fields["columns"] = reading.columns | {column: how}
-        correct(reading.model_copy(update=fields))
-
-    with st.form(key, border=False):
-        with st.container(horizontal=True):
-            for name, (label, least, most, hint) in ROW_FIELDS.items():
-                value = getattr(reading, name)
-                st.number_input(
-                    say(label),
-                    least,
-                    most,
-                    value,
-                    1,
-                    key=f"{key}-{name}",
-                    help=hint and say(hint),
-                    placeholder=say(AUTOMATIC),
-                )
-        with st.container(horizontal=True):
-            st.text_input(
-                say("Encoding"),
-                reading.encoding or "",
-                key=f"{key}-encoding",
-                placeholder=say(AUTOMATIC),
-                help=say("Such as gbk or cp1252."),
-            )
-            st.text_input(
-                say("Separator"),
-                reading.separator or "",
-                key=f"{key}-separator",
-                placeholder=say(AUTOMATIC),
-                help=say("One character, or tab."),
-            )
-            st.selectbox(
-                say("Rows imported twice"),
-                REPEATS,
-                list(REPEATS).index(reading.repeats),
-                named(REPEATS),
-                key=relabelled(f"{key}-repeats"),
-            )
-        if columns:
-            with st.container(horizontal=True):
-                st.selectbox(
-                    say("Read the column"),
-                    columns,
-                    None,
-                    key=f"{key}-column",
-                    placeholder=say("Choose an option"),
-                )
-                st.selectbox(
-                    say("as"),
-                    COLUMN_READINGS,
-                    format_func=named({name: name for name in COLUMN_READINGS}),
-                    key=relabelled(f"{key}-how"),
-                )
-        st.checkbox(say("Keep total rows as data"), reading.keep_totals, key=f"{key}-keep_totals")
-        st.form_submit_button(say("Read it again"), on_click=submit)
 
 
 def _set_aside(profile: Profile) -> None:

@@ -16,6 +16,7 @@ STATUSES = {
     "failed": ("red", "error", later("Failed")),
     "cancelled": ("gray", "block", later("Cancelled")),
 }
+STATUS_NAMES = {status: name for status, (_, _, name) in STATUSES.items()}
 LANGUAGES = {
     "sql": "sql",
     "python": "python",
@@ -54,7 +55,17 @@ def moment(seconds: float) -> str:
 def duration(seconds: float) -> str:
     if seconds < 60:
         return say("{seconds:.1f} s", seconds=seconds)
-    return say("{minutes:.0f} min {seconds} s", minutes=seconds // 60, seconds=int(seconds % 60))
+    minutes, seconds = divmod(int(seconds), 60)
+    hours, minutes = divmod(minutes, 60)
+    if not hours:
+        return say("{minutes:.0f} min {seconds} s", minutes=minutes, seconds=seconds)
+    if hours < 48:
+        return say("{hours} h {minutes} min", hours=hours, minutes=minutes)
+    return say("{days:,} days {hours} h", days=hours // 24, hours=hours % 24)
+
+
+def run_title(goal: str, length: int) -> str:
+    return shortened(goal or say("Untitled plan"), length)
 
 
 def listed(items: Iterable[str]) -> str:

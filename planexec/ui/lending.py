@@ -5,8 +5,8 @@ import streamlit as st
 from planexec import runs
 from planexec.runs import access, lending, people
 from planexec.runs.items import Kind
+from planexec.ui.document_card import show_passages
 from planexec.ui.labels import shortened
-from planexec.ui.library_card import show_passages
 from planexec.ui.session import attempt, has_role, me, on_team, page_of, show_refusal
 from planexec.ui.text import plain
 from planexec.ui.words import say

@@ -3,18 +3,27 @@
 from functools import partial
 
 import streamlit as st
+from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from planexec import runs
 from planexec.errors import Refused, StorageError
 from planexec.inputs import MAX_DOCUMENT_BYTES
 from planexec.plan.reading import Reading
 from planexec.runs import library
+from planexec.ui.document_card import (
+    day_input,
+    label_form,
+    show_passage,
+    show_passages,
+    show_reading_notes,
+)
 from planexec.ui.labels import listed, moment
 from planexec.ui.lending import show_lend
-from planexec.ui.library_card import day_input, label_form, show_notes, show_passage, show_passages
+from planexec.ui.problems import show_problem
 from planexec.ui.session import attempt, me, page_of, show_refusal
+from planexec.ui.stepping import with_progress
 from planexec.ui.text import plain
-from planexec.ui.words import counted, relayed, say, told
+from planexec.ui.words import counted, say, told
 
 DOCUMENTS_SHOWN = 15
 
@@ -59,20 +68,29 @@ def _show_uploader() -> None:
     )
     with st.container():
         for problem in state.pop("library-problems", ()):
-            st.error(relayed(problem), icon=":material/error:")
+            show_problem(problem)
     if not uploads:
         return
-    problems = []
-    with st.spinner(say("Reading your documents…")):
-        for upload in uploads:
-            upload.seek(0)
-            try:
-                library.add(me(), runs.add_file(me(), upload.name, upload))
-            except (Refused, StorageError) as error:
-                problems.append(str(error))
-    state["library-problems"] = problems
+    state["library-problems"] = _add(uploads)
     state["library-drop"] += 1
     st.rerun()
+
+
+def _add(uploads: list[UploadedFile]) -> list[str]:
+    """Returns why each document that is left out could not be added."""
+    read, problems = [], []
+    for upload in with_progress(uploads, say("Reading your documents…")):
+        upload.seek(0)
+        try:
+            library.read(me(), file := runs.add_file(me(), upload.name, upload))
+            read.append(file)
+        except (Refused, StorageError) as error:
+            problems.append(str(error))
+    try:
+        library.add(me(), read)
+    except (Refused, StorageError) as error:
+        problems.append(str(error))
+    return problems
 
 
 def _show_search(categories: list[str]) -> None:
@@ -94,7 +112,7 @@ def _show_search(categories: list[str]) -> None:
             with st.spinner(say("Searching…")):
                 hits = library.search(me(), query, category or "", day)
         except (Refused, StorageError) as error:
-            st.error(relayed(error), icon=":material/error:")
+            show_problem(error)
             return
         for hit in hits:
             show_passage(hit.text, hit.source, hit.page, hit.title, hit.published)
@@ -131,7 +149,7 @@ def _show_entry(entry: library.Entry, categories: list[str]) -> None:
                     file=plain(newer.file),
                 )
             )
-        show_notes(entry.source)
+        show_reading_notes(entry.source)
         save = partial(attempt, "library", library.label, document.file)
         form = f"{key}-{document.category}-{document.effective}"
         label_form(form, document, categories, Reading(), save)

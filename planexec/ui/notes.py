@@ -42,11 +42,9 @@ def show_notes() -> None:
                     )
                 )
             show_lend("note", note.id)
-            st.button(
-                say("Delete"),
-                f"forget-{note.id}",
-                on_click=attempt,
-                args=("notes", notes.remove, note.id),
-                icon=":material/delete:",
-                type="tertiary",
-            )
+            with st.popover(
+                say("Delete"), icon=":material/delete:", type="tertiary", key=f"forget-{note.id}"
+            ):
+                st.markdown(say("Delete this note? Runs that have started keep it."))
+                args = ("notes", notes.remove, note.id)
+                st.button(say("Yes, delete"), f"forget-{note.id}-yes", on_click=attempt, args=args)

@@ -14,6 +14,7 @@ from planexec.ui import labels
 from planexec.ui.differences import show_differences
 from planexec.ui.document import figure_note, show_document
 from planexec.ui.focus import focus_on
+from planexec.ui.problems import show_problem
 from planexec.ui.retelling import (
     acceptance,
     check_label,
@@ -26,7 +27,7 @@ from planexec.ui.retelling import (
 from planexec.ui.session import me, page_of
 from planexec.ui.tables import show_table
 from planexec.ui.text import plain
-from planexec.ui.words import counted, relayed, say, told
+from planexec.ui.words import counted, say, told
 
 STEPS_SHOWN = 15
 
@@ -39,14 +40,12 @@ def show_past(run_id: str, at: str) -> None:
             )
         past = as_it_stood(me(), run_id, int(at))
     except Refused as refusal:
-        st.error(relayed(refusal), icon=":material/error:")
+        show_problem(refusal)
         _back(run_id)
         return
     view, run = past.view, past.view.run
     _banner(past)
-    st.header(
-        plain(labels.shortened(run.goal or run.task or say("Untitled plan"), 200)), anchor=False
-    )
+    st.header(plain(labels.run_title(run.goal or run.task, 200)), anchor=False)
     facts = [counted(run.tokens, "token")]
     if revision := view.progress.revision:
         facts.insert(
@@ -64,7 +63,7 @@ def show_past(run_id: str, at: str) -> None:
             _step(past, now)
     with right:
         if view.error:
-            st.error(relayed(view.error), icon=":material/error:")
+            show_problem(view.error)
         for gate in view.progress.gates:
             _gate(gate)
         _report(view)

@@ -11,6 +11,8 @@ from planexec.runs import recipe_runs, recipes
 from planexec.runs.recipe_drift import drift_of, open_dates
 from planexec.runs.recipe_inputs import Misfit, NewFiles, WhichSheet
 from planexec.ui.input_card import cautions, where_from
+from planexec.ui.links import open_run
+from planexec.ui.problems import problems_shown
 from planexec.ui.retelling import parameter_text
 from planexec.ui.session import attempt, me, show_refusal
 from planexec.ui.text import plain
@@ -19,17 +21,12 @@ from planexec.ui.words import counted, relabelled, relayed, say
 
 def show_recipe_form(plan: Plan, key: str) -> None:
     state = st.session_state
-    if started := state.pop(f"{key}-started", None):
-        st.switch_page("pages/run.py", query_params={"id": started})
     given = {name: _files(plan, name, f"{key}-{name}") for name in recipes.file_inputs(plan)}
     complete = {name: new for name, new in given.items() if new}
     ready, chosen = None, dict[str, dict[str, str]]()
     if len(complete) == len(given):
-        try:
-            with st.spinner(say("Reading your files…")):
-                ready = _fitted(plan, complete, chosen, key)
-        except Refused as refusal:
-            st.error(relayed(refusal), icon=":material/error:")
+        with problems_shown(), st.spinner(say("Reading your files…")):
+            ready = _fitted(plan, complete, chosen, key)
     values = _values(ready, key) if ready else {}
     allowed = _model(plan, key)
 
@@ -37,9 +34,7 @@ def show_recipe_form(plan: Plan, key: str) -> None:
         assert ready
         typed = {name: str(state[at]) for name, at in values.items() if state[at] is not None}
         options = runs.Options(strict=runs.strict_by_default(who))
-        state[f"{key}-started"] = recipe_runs.start_recipe(
-            who, ready, options, typed, allowed, chosen
-        )
+        open_run(recipe_runs.start_recipe(who, ready, options, typed, allowed, chosen))
 
     show_refusal(key)
     st.button(

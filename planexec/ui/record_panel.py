@@ -10,11 +10,12 @@ from planexec.runs.particulars import particulars
 from planexec.runs.verifying import verify
 from planexec.store.rows import Event, Run
 from planexec.ui import labels
+from planexec.ui.links import link_to_run
 from planexec.ui.retelling import particular_text
 from planexec.ui.session import me, page_of
 from planexec.ui.tables import show_table
 from planexec.ui.text import plain
-from planexec.ui.time_chart import show_time_chart, span
+from planexec.ui.time_chart import show_time_chart
 from planexec.ui.words import counted, later, named, relabelled, relayed, say, told
 
 EVENTS_SHOWN = 30
@@ -62,7 +63,7 @@ def show_record(progress: Progress) -> None:
 
 def _facts(run: Run, summary: chronicle.Summary) -> None:
     facts = [say("{time} of work", time=labels.duration(run.seconds))]
-    facts.append(say("{time} waiting for people", time=span(summary.waited)))
+    facts.append(say("{time} waiting for people", time=labels.duration(summary.waited)))
     for model in summary.models:
         used = [counted(model.calls, "call"), counted(model.tokens, "token")]
         used += [] if model.cost is None else [say("cost {cost:.4f}", cost=model.cost)]
@@ -94,11 +95,11 @@ def _line(line: chronicle.Line, when: str) -> None:
 
 
 def _particulars(event: Event) -> None:
-    st.page_link(
-        "pages/run.py",
-        label=say("See the run as it stood here (event {number:,})", number=event.number),
-        icon=":material/history:",
-        query_params={"id": event.run, "at": str(event.number)},
+    link_to_run(
+        event.run,
+        say("See the run as it stood here (event {number:,})", number=event.number),
+        ":material/history:",
+        at=str(event.number),
     )
     for number, part in enumerate(particulars(me(), event.run, event.number)):
         with st.container(gap="xxsmall"):

@@ -1,4 +1,4 @@
-"""The report, the figures that moved, and the way back from a figure to its source."""
+"""The report, with its limits and the figures that moved."""
 
 import streamlit as st
 
@@ -6,16 +6,14 @@ from planexec import runs
 from planexec.engine.progress import Progress
 from planexec.plan.document import Figure, Move
 from planexec.runs.drafts import Draft, drafts
-from planexec.ui import labels
-from planexec.ui.document import figure_note, show_document
+from planexec.ui.document import show_document
 from planexec.ui.drafts import show_drafts, show_earlier_draft, show_revise_box, viewed_draft
-from planexec.ui.fact_card import show_fact
 from planexec.ui.focus import Focus
-from planexec.ui.input_card import where_from
 from planexec.ui.layout import slot
+from planexec.ui.lineage import show_lineage as show_lineage
 from planexec.ui.retelling import limit_line
 from planexec.ui.session import me
-from planexec.ui.text import plain
+from planexec.ui.tables import show_figures
 from planexec.ui.words import counted, say
 
 MOVES_SHOWN = 8
@@ -107,75 +105,5 @@ def _moves(moves: list[Move]) -> None:
         return
     title = say("{figures} moved since the last report", figures=counted(len(moves), "figure"))
     with st.expander(title, len(moves) <= MOVES_SHOWN, icon=":material/swap_horiz:"):
-        rows = [
-            f"| {plain(m.label)} | {plain(m.old)} | **{plain(m.new)}** |".replace("  \n", " ")
-            for m in moves
-        ]
-        st.markdown("\n".join((say("| Figure | Was | Now |"), "|---|--:|--:|", *rows)))
-
-
-def _cell(value: object) -> str:
-    """Without the noise in a float's last digits."""
-    if isinstance(value, float):
-        return f"{value:,.2f}" if abs(value) >= 1e8 else f"{value:,.10g}"
-    return say("missing") if value is None else labels.shortened(str(value), 60)
-
-
-def show_lineage(progress: Progress, focus: Focus, figure: Figure | None) -> None:
-    last, focus.figure = focus.figure, figure.id if figure else ""
-    if not figure:
-        return
-    if figure.id != last:
-        focus.reveal("lineage")
-    with st.container(border=True, key="lineage", gap="xsmall"):
-        with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
-            st.subheader(say("Where {figure} comes from", figure=plain(figure.text)), anchor=False)
-            st.button(
-                say("Close"),
-                on_click=st.session_state.update,
-                args=({f"report-{focus.run}-figure": ""},),
-                type="tertiary",
-                icon=":material/close:",
-            )
-        if figure.source != "quote":
-            st.markdown(plain(figure_note(figure) or figure.label))
-        result = progress.results.get(figure.step or "")
-        if not result:
-            return
-        if figure.row is not None and figure.source != "unverified":
-            row = runs.table_rows(me(), result.content, 1, figure.row).to_pylist()[0]
-            if figure.source == "quote":
-                show_fact(row, figure.value)
-                st.caption(
-                    say(
-                        "Found by the step “{step}”.",
-                        step=plain(progress.plan.by_id[result.step].label),
-                    )
-                )
-                return
-            st.markdown(
-                say("Row {row:,} of {count:,}: ", row=figure.row + 1, count=result.row_count)
-                + " · ".join(
-                    (
-                        "{} = :primary-background[**{}**]" if name == figure.column else "{} = {}"
-                    ).format(plain(name), plain(_cell(value)))
-                    for name, value in row.items()
-                )
-            )
-        for name in (result.step, *reversed(progress.plan.upstream(result.step))):
-            if source := progress.sources.get(name):
-                hashes = ", ".join(sha256[:12] for _, sha256 in source.files[:3])
-                profile = source.profile
-                size = counted(profile.row_count, "passage" if profile.document else "row")
-                file = say("File **{file}**", file=plain(where_from(profile)))
-                st.markdown(f":material/table: {file} :small[:gray[{size} · SHA-256 {hashes}]]")
-            else:
-                step, made = progress.plan.by_id[name], progress.results[name]
-                with st.expander(
-                    say("Step **{step}**", step=plain(step.label)),
-                    name == result.step,
-                    icon=":material/code:",
-                ):
-                    st.code(
-                        made.code or step.instruction, labels.LANGUAGES[step.kind], wrap_lines=True
-                    )
+        rows = ((move.label, move.old, move.new) for move in moves)
+        show_figures((say("Figure"), say("Was"), say("Now")), rows)

@@ -1,7 +1,5 @@
 """On a run's page: forking it, saving it as a recipe, and its figures beside last time's."""
 
-from collections.abc import Iterable, Sequence
-
 import streamlit as st
 
 from planexec import runs
@@ -9,7 +7,9 @@ from planexec.engine.progress import Progress
 from planexec.runs import access, forking, recipes
 from planexec.runs.last_time import last_time
 from planexec.ui import labels
+from planexec.ui.links import link_to_run, open_recipe, open_run
 from planexec.ui.session import attempt, has_role, me, show_refusal
+from planexec.ui.tables import show_figures
 from planexec.ui.text import plain
 from planexec.ui.words import relabelled, say, told
 
@@ -40,9 +40,7 @@ def show_origin(view: runs.RunView) -> None:
         return
     if view.run.follow_up:
         label = say("This is a follow-up. Open the run that it follows.")
-        st.page_link(
-            "pages/run.py", label=label, icon=":material/reply:", query_params={"id": parent}
-        )
+        link_to_run(parent, label, ":material/reply:")
     else:
         label = say("This run was forked from run {run}. Compare the two.", run=parent)
         pair = {"first": parent, "second": view.run.id}
@@ -69,16 +67,8 @@ def show_last_time(progress: Progress) -> None:
             st.caption(say("Last time's figures are those that the recipe was saved with."))
 
 
-def show_figures(heads: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
-    lines = [" | ".join(heads), "--- " + "| --: " * (len(heads) - 1)]
-    lines += [" | ".join(map(plain, row)).replace("  \n", " ") for row in rows]
-    st.markdown("\n".join(f"| {line} |" for line in lines))
-
-
 def _fork_form(run_id: str) -> None:
     state, key = st.session_state, f"fork-{run_id}"
-    if forked := state.pop(f"{key}-made", None):
-        st.switch_page("pages/run.py", query_params={"id": forked})
     points = {p.gate or p.revision: p for p in reversed(forking.points(me(), run_id))}
     if not points:
         st.markdown(say("There is no plan or question to start from yet."))
@@ -87,7 +77,7 @@ def _fork_form(run_id: str) -> None:
     def fork(who: runs.Person) -> None:
         point = points[state[key]]
         revision = None if point.gate else point.revision
-        state[f"{key}-made"] = forking.fork(who, run_id, revision, point.gate)
+        open_run(forking.fork(who, run_id, revision, point.gate))
 
     st.caption(say("A fork is a new run that reuses unchanged results. This run stays as it is."))
     latest = next((at for at, point in enumerate(points.values()) if not point.gate), 0)
@@ -107,20 +97,17 @@ def _point(point: forking.Point) -> str:
     text = labels.shortened(told(point.text), 70)
     if not point.gate:
         return say("Revision {number}: {text}", number=point.revision, text=text)
-    return say("Question: {text}", text=text) + f" ({labels.shortened(point.answer, 30)})" * bool(
-        point.answer
-    )
+    answer = f" ({labels.shortened(point.answer, 30)})" if point.answer else ""
+    return say("Question: {text}", text=text) + answer
 
 
 def _recipe_form(progress: Progress) -> None:
     state, run_id = st.session_state, progress.run.id
     key = f"recipe-{run_id}"
-    if name := state.pop(f"{key}-saved", None):
-        st.switch_page("pages/recipes.py", query_params={"name": name})
 
     def save(who: runs.Person) -> None:
         text = recipes.recipe_text(who, run_id, state.get(f"{key}-lasting", False))
-        state[f"{key}-saved"] = recipes.save(who, state[key], text)
+        open_recipe(recipes.save(who, state[key], text))
 
     st.caption(say("A recipe runs the same code on new files, with no model."))
     with st.form(f"{key}-form", border=False, width=460):

@@ -9,6 +9,7 @@ from planexec.errors import Refused
 from planexec.runs import sharing
 from planexec.runs.sharing import Comment, Level
 from planexec.ui import labels
+from planexec.ui.asking import show_ask_box
 from planexec.ui.session import attempt, me, show_refusal
 from planexec.ui.text import plain
 from planexec.ui.words import later, named, relabelled, say
@@ -90,12 +91,6 @@ def show_latest(comments: Sequence[Comment]) -> None:
 
 
 def show_comments(run_id: str, step_id: str, may_add: bool) -> None:
-    key = f"comment-{run_id}-{step_id}"
-
-    def add(who: runs.Person) -> None:
-        sharing.comment(who, run_id, step_id, st.session_state[key])
-        st.session_state[key] = ""
-
     with st.container(gap="xsmall"):
         for said in sharing.comments(me(), run_id).get(step_id, ()):
             when = say(
@@ -106,10 +101,10 @@ def show_comments(run_id: str, step_id: str, may_add: bool) -> None:
                 + plain(said.text)
             )
     if may_add:
-        with (
-            st.form(f"{key}-form", border=False),
-            st.container(horizontal=True, vertical_alignment="bottom", wrap=False),
-        ):
-            st.text_input(say("Comment on this step"), key=key, max_chars=sharing.COMMENT_LENGTH)
-            st.form_submit_button(say("Comment"), on_click=attempt, args=(key, add))
-        show_refusal(key)
+        show_ask_box(
+            f"comment-{run_id}-{step_id}",
+            say("Comment on this step"),
+            say("Comment"),
+            lambda who, words: sharing.comment(who, run_id, step_id, words),
+            max_chars=sharing.COMMENT_LENGTH,
+        )

@@ -1,12 +1,14 @@
-"""A stored table on the page, a page of rows at a time."""
+"""Tables on the page: a stored one, a page of rows at a time, and figures side by side."""
 
 import math
+from collections.abc import Iterable, Sequence
 
 import pyarrow as pa
 import streamlit as st
 
 from planexec import runs
 from planexec.ui.session import me, page_of
+from planexec.ui.text import plain
 from planexec.ui.words import counted, say
 
 PAGE_ROWS = 500
@@ -58,3 +60,9 @@ def number_format(values: list[float]) -> str:
     )
     # A year takes no separator.
     return f"%{',' * (max(sizes) >= 10_000)}.{decimals}f"
+
+
+def show_figures(heads: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
+    lines = [" | ".join(heads), "--- " + "| --: " * (len(heads) - 1)]
+    lines += [" | ".join(map(plain, row)).replace("  \n", " ") for row in rows]
+    st.markdown("\n".join(f"| {line} |" for line in lines))

@@ -31,16 +31,6 @@ LONGEST_LULL = 0.3
 """A stretch without work is drawn no wider than this share of all the work."""
 
 
-def span(seconds: float) -> str:
-    """A length of time, from a moment to months."""
-    if seconds < 3600:
-        return labels.duration(seconds)
-    hours, minutes = divmod(int(seconds // 60), 60)
-    if hours < 48:
-        return say("{hours} h {minutes} min", hours=hours, minutes=minutes)
-    return say("{days:,} days {hours} h", days=hours // 24, hours=hours % 24)
-
-
 def show_time_chart(bars: Sequence[Bar]) -> None:
     if not bars:
         return
@@ -57,10 +47,11 @@ def show_time_chart(bars: Sequence[Bar]) -> None:
             "what": say(bar.activity),
             "look": _look(bar.activity),
             "began": say("{at:%d %b, %H:%M:%S}", at=datetime.fromtimestamp(bar.start)),
-            "took": span(bar.end - bar.start),
+            "took": labels.duration(bar.end - bar.start),
             "from": (start := place(bar.start) / width),
             "to": (end := max(place(bar.end) / width, start + 0.004)),
-            "label": span(bar.end - bar.start) * (end - start > 0.09 and bar.activity == WAITING),
+            "label": labels.duration(bar.end - bar.start)
+            * (end - start > 0.09 and bar.activity == WAITING),
         }
         for bar in bars
     ]

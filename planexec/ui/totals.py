@@ -6,8 +6,7 @@ from datetime import date, timedelta
 import streamlit as st
 
 from planexec.runs.overview import Overview, Totals
-from planexec.ui.history_filters import STATUS_NAMES
-from planexec.ui.time_chart import span
+from planexec.ui.labels import STATUS_NAMES, duration
 from planexec.ui.words import counted, say
 
 COLOURS = {
@@ -60,13 +59,13 @@ def show_totals(total: Totals) -> None:
         ),
         (
             say("Waiting for people"),
-            span(total.waiting),
+            duration(total.waiting),
             say("no question answered yet")
             if usual is None
-            else say("{time} for a typical answer", time=span(usual)),
+            else say("{time} for a typical answer", time=duration(usual)),
             say("Time in which a run had a question open. The typical answer is the median."),
         ),
-        (say("Working"), span(total.working), say("steps and models"), ""),
+        (say("Working"), duration(total.working), say("steps and models"), ""),
         (
             say("Model cost"),
             _cost(total),
@@ -99,11 +98,11 @@ def show_by_day(found: Overview) -> None:
     present = [name for name in names if any(name == status for _, status in counts)]
     columns = list(dict.fromkeys(map(label, every_day)))
     started, state, runs = say("Started"), say("Status"), say("Runs")
-    count = {"field": runs, "type": "quantitative"}
+    amount = {"field": runs, "type": "quantitative"}
     dots = {
         "mark": {"type": "circle", "tooltip": True, "opacity": 1},
         "encoding": {
-            "size": count | {"legend": None, "scale": {"range": [20, 400]}},
+            "size": amount | {"legend": None, "scale": {"range": [20, 400]}},
             "color": {
                 "field": state,
                 "scale": {"domain": list(names), "range": list(names.values())},
@@ -111,7 +110,10 @@ def show_by_day(found: Overview) -> None:
             },
         },
     }
-    numbers = {"mark": {"type": "text", "dy": -19, "color": "#7b8190"}, "encoding": {"text": count}}
+    numbers = {
+        "mark": {"type": "text", "dy": -19, "color": "#7b8190"},
+        "encoding": {"text": amount},
+    }
     spec = {
         "data": {"values": [{started: d, state: s, runs: n} for (d, s), n in counts.items()]},
         "height": 40 + ROW_PIXELS * len(present),
@@ -140,7 +142,7 @@ def show_by_owner(found: Overview) -> None:
             say("Plan edits"): total.edits,
             say("Overrides"): total.overrides,
             say("Retries"): total.retries,
-            say("Waiting for people"): span(total.waiting),
+            say("Waiting for people"): duration(total.waiting),
             say("Tokens"): total.tokens,
             say("Model cost"): _cost(total),
         }

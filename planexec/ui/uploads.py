@@ -11,9 +11,12 @@ from planexec.plan.edits import free_name
 from planexec.plan.model import Input
 from planexec.plan.reading import Reading
 from planexec.runs.files import is_document
-from planexec.ui.input_card import correction_form, show_input
+from planexec.ui.corrections import correction_form
+from planexec.ui.input_card import show_input
+from planexec.ui.problems import show_problem
 from planexec.ui.session import attempt, me, page_of, show_refusal
-from planexec.ui.words import relayed, say
+from planexec.ui.stepping import with_progress
+from planexec.ui.words import say
 
 CARDS_SHOWN = 10
 
@@ -28,7 +31,7 @@ class Part:
     tables: dict[str, Input] = field(default_factory=dict)
     problem: str = ""
 
-    def read(self, reading: Reading | None = None) -> "Part":
+    def read(self, reading: Reading | None = None) -> None:
         try:
             if reading or len(self.files) > 1:
                 self.tables = runs.one_table(me(), self.files, reading or Reading())
@@ -37,7 +40,6 @@ class Part:
             self.problem = ""
         except Refused as error:
             self.problem = str(error)
-        return self
 
 
 def show_uploads() -> dict[str, Input] | None:
@@ -66,10 +68,11 @@ def show_uploads() -> dict[str, Input] | None:
         persist_state="session",
     )
     groups = [tables] * stack + [(file,) for file in files if not (stack and file in tables)]
-    with st.spinner(say("Reading your files…")):
-        shown = [
-            parts.get(group) or parts.setdefault(group, Part(group).read()) for group in groups
-        ]
+    unread = [group for group in groups if group not in parts]
+    for group in with_progress(unread, say("Reading your files…")):
+        (part := Part(group)).read()
+        parts[group] = part
+    shown = [parts[group] for group in groups]
     inputs: dict[str, Input] = {}
     cards: list[tuple[Part, str, str]] = []
     for part in shown:
@@ -127,7 +130,7 @@ def _remove(part: Part, name: str = "") -> None:
 def _show_problem(part: Part) -> None:
     key = f"problem-{part.files}"
     with st.container(border=True):
-        st.error(relayed(part.problem), icon=":material/error:")
+        show_problem(part.problem)
         if len(part.files) > 1:
             st.markdown(
                 say("Switch stacking off to read each file and sheet as a table of its own.")

@@ -1,7 +1,7 @@
 """A document on a page: what was read from it, and its category and date."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from datetime import date
 
 import streamlit as st
@@ -12,6 +12,7 @@ from planexec.plan.model import LIBRARY
 from planexec.plan.reading import DocumentFile, DocumentProfile, Reading
 from planexec.runs.holdings import has_table
 from planexec.store.rows import Source
+from planexec.ui.corrections import Correct, offer_other_kind
 from planexec.ui.session import me, page_of
 from planexec.ui.text import plain
 from planexec.ui.words import counted, relayed, say, told
@@ -20,8 +21,6 @@ PASSAGES_SHOWN = 5
 PASSAGES_HEIGHT = 340
 EARLIEST, LATEST = date(1900, 1, 1), date(2200, 1, 1)
 
-Correct = Callable[[Reading], None]
-
 
 def document_facts(documents: DocumentProfile) -> list[str]:
     if len(documents.files) == 1:
@@ -29,7 +28,9 @@ def document_facts(documents: DocumentProfile) -> list[str]:
     return [counted(len(documents.files), "document")]
 
 
-def show_document(name: str, source: Source, reading: Reading, correct: Correct | None) -> None:
+def show_document_input(
+    name: str, source: Source, reading: Reading, correct: Correct | None
+) -> None:
     """The inside of an input's card."""
     profile, key = source.profile, f"input-{name}-{source.id}"
     assert profile.document
@@ -41,7 +42,7 @@ def show_document(name: str, source: Source, reading: Reading, correct: Correct 
         st.caption(
             say("How I read your file. Steps look things up in it as **{name}**.", name=plain(name))
         )
-    show_notes(source)
+    show_reading_notes(source)
     if source.stacked:
         details, passages = st.tabs([say("Documents"), say("Passages")])
         rows = [
@@ -71,7 +72,7 @@ def show_document(name: str, source: Source, reading: Reading, correct: Correct 
             )
 
 
-def show_notes(source: Source) -> None:
+def show_reading_notes(source: Source) -> None:
     if source.profile.notes:
         st.markdown("\n".join(f"- {relayed(note)}" for note in source.profile.notes))
 
@@ -129,13 +130,3 @@ def day_input(label: str, key: str, day: date | None = None) -> date | None:
     st.session_state.setdefault(key, day)
     first, last = min(EARLIEST, day or EARLIEST), max(LATEST, day or LATEST)
     return st.date_input(label, None, first, last, key=key, format="YYYY-MM-DD")
-
-
-def offer_other_kind(key: str, source: Source, correct: Correct) -> None:
-    if all(name.lower().endswith((".txt", ".md")) for name, _ in source.files):
-        is_table = source.profile.document is None
-        label = (
-            say("Read it as a document instead") if is_table else say("Read it as a table instead")
-        )
-        other = Reading(kind="document" if is_table else "table")
-        st.button(label, f"{key}-kind", on_click=correct, args=(other,), type="tertiary")
