@@ -4,6 +4,7 @@ import pytest
 from oidc_provider_mock import User, run_server_in_thread
 from playwright.sync_api import expect
 
+from planexec.plan.hashing import digest
 from planexec.runs import people
 from tests.browser.conftest import browser  # noqa: F401
 from tests.browser.driving import PATIENCE_MS, button, choose, field, go, part, shows
@@ -82,6 +83,8 @@ def test_one_submits_a_second_approves_and_a_third_cannot_reach_the_run(sign_in,
         part(bob, "export-zip").get_by_role("button").click()
     file = download.value.url
     assert (bob.request.get(file).status, cat.request.get(file).status) == (200, 404)
+    poll = f"{server.url}/changes/run?of={address.split('id=')[1]}&in_use&drawn={digest(None)}"
+    assert (bob.request.get(poll).status, cat.request.get(poll).status) == (205, 204)
     for header in ({"Host": "localhost"}, {"Origin": "http://localhost"}):
         assert bob.request.get(server.url, headers=header).status == 403
 
