@@ -7,7 +7,7 @@
 "Second run": "运行 B"
 "Choose two runs to see how their figures, tables, plans and code differ.": "选择两次运行，查看它们的数字、表格、计划和代码有何不同。"
 "Choose a run, or paste its id": "选择一次运行，或粘贴其 ID"
-":primary[Open this run]": ":primary[打开此运行]"
+"Open this run": "打开此运行"
 
 # pages/history.py
 "History": "历史"
@@ -663,9 +663,6 @@
 "Last time's figures are those that the recipe was saved with.": "上次的数字取自保存配方时的结果。"
 "My guidance and filters hold for any data: do not ask again": "我的指导意见和筛选条件适用于任何数据，不必再问"
 "Filters": "筛选"
-"{activity} (thin)": "{activity}（细）"
-"{activity} (medium)": "{activity}（中）"
-"{activity} (thick)": "{activity}（粗）"
 "Compare the two runs": "比较两次运行"
 
 # planexec/ui/run_header.py
