@@ -56,6 +56,17 @@ def entries(who: Person) -> list[Entry]:
     ]
 
 
+def read(who: Person, file: StoredFile, reading: Reading = _AS_STATED) -> Source:
+    """Read a file as the library would keep it, without adding it."""
+    require(who, "analyst")
+    if not files.is_document(who, file, reading):
+        raise Refused(
+            f"{file.name} is not a document. The library keeps PDF, Word, Markdown and text "
+            "files; add a table to a run instead."
+        )
+    return files.read_documents(who, [file], Reading(encoding=reading.encoding))
+
+
 def add(
     who: Person, given: StoredFile | Sequence[StoredFile], reading: Reading = _AS_STATED
 ) -> list[str]:
@@ -64,14 +75,8 @@ def add(
     Adding a file again only sets what `reading` gives. Another file of its name is kept beside it.
     """
     require(who, "analyst")
-    sources = {}
-    for file in [given] if isinstance(given, StoredFile) else given:
-        if not files.is_document(who, file, reading):
-            raise Refused(
-                f"{file.name} is not a document. The library keeps PDF, Word, Markdown and text "
-                "files; add a table to a run instead."
-            )
-        sources[file] = files.read_documents(who, [file], Reading(encoding=reading.encoding))
+    wanted = [given] if isinstance(given, StoredFile) else given
+    sources = {file: read(who, file, reading) for file in wanted}
     with who.store.writing() as session:
         rows = {source.files[0][1]: row for row, source in _kept(session, who)}
         names, hashes = {row.name for row in rows.values()}, {file.sha256 for file in sources}
@@ -125,13 +130,13 @@ def as_input(who: Person) -> Input | None:
     if not kept:
         return None
 
-    def read() -> "Table":
+    def join() -> "Table":
         documents = [(source, _document(row, source)) for row, source in kept]
         return files.joined(who, documents, LIBRARY, LIBRARY)
 
     state = [(row.name, row.source, row.category, str(row.effective)) for row, _ in kept]
     stored = [StoredFile(row.name, source.files[0][1]) for row, source in kept]
-    snapshot = files.read_once(who, digest(LIBRARY, state), stored, True, read)
+    snapshot = files.read_once(who, digest(LIBRARY, state), stored, True, join)
     return Input(file=LIBRARY, source=snapshot.id)
 
 
