@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from planexec.errors import Refused
+from planexec.language import LANGUAGES, catalog
 from planexec.plan.file import parse_plan
 from planexec.runs.access import require
 from planexec.runs.paths import APP_FOLDER as APP_FOLDER
@@ -93,4 +94,5 @@ def lacks_search(who: Person, name: str) -> bool:
 
 
 def is_example(task: str) -> bool:
-    return any(task == sample.text for sample in TASKS.values())
+    texts = [sample.text for sample in TASKS.values()]
+    return any(task == catalog(tag, "messages").get(t, t) for tag in LANGUAGES for t in texts)
