@@ -15,6 +15,7 @@ from planexec.errors import Refused, StorageError
 from planexec.runs import logs
 from planexec.settings import Settings
 from planexec.store import Store, open_store
+from planexec.store.erasing import scrub
 from planexec.store.holds import release_holds
 
 LOG_BYTES = 5_000_000
@@ -74,6 +75,8 @@ class Workspace:
         self.worker.close()
         with suppress(StorageError):
             release_holds(self.store)
+            # A home that is used only from the command line has no housekeeping to do this.
+            scrub(self.store)
         self.store.close()
         for handler in self._logs:
             logs.detach(handler)

@@ -78,9 +78,14 @@ def finish_deletions(store: Store, in_a_hurry: bool = False) -> None:
         with store.writing() as session:
             stored = session.get_one(Deletion, note.id)
             stored.leftovers, stored.cleared = sorted(waiting), not waiting
+    scrub(store, bool(notes), QUICK_REBUILD_BYTES if in_a_hurry else REBUILD_BYTES)
+
+
+def scrub(store: Store, deleted: bool = False, most_bytes: int = REBUILD_BYTES) -> None:
+    """Rebuild each database that rows have been deleted from since it was last rebuilt."""
     for name in () if store.shared else (DATABASE_FILE, CHECKPOINTS_FILE):
         with storage_errors():
-            _scrub(store, name, bool(notes), QUICK_REBUILD_BYTES if in_a_hurry else REBUILD_BYTES)
+            _scrub(store, name, deleted, most_bytes)
 
 
 def erase_unused(store: Store, hashes: Iterable[str]) -> set[str]:
@@ -143,7 +148,7 @@ def _remove(store: Store, hashes: set[str]) -> None:
 def _scrub(store: Store, name: str, deleted: bool, most_bytes: int) -> None:
     """Leave no copy of deleted rows in a database's log, nor, once rebuilt, in its free space."""
     path, due = store.home / name, store.home / f"{name}-rebuild"
-    if not path.exists():
+    if not path.exists() or not (deleted or due.exists()):
         return
     # It keeps the mark of one deletion from being cleared by a rebuild that began before it.
     with store.lock("rebuilding"):

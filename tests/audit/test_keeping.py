@@ -146,6 +146,13 @@ def test_a_large_database_is_rebuilt_after_a_deletion_has_returned(analyst, monk
     assert not free_pages() and not list(who.store.home.glob("*-rebuild"))
 
 
+def test_the_command_leaves_no_rebuilding_to_a_server_that_may_never_run(analyst, cli, monkeypatch):
+    cli.set(analyst.variables)
+    monkeypatch.setattr(erasing, "QUICK_REBUILD_BYTES", 0)
+    assert cli("delete", secret_run(analyst))[0] == 0
+    assert not list(analyst.who.store.home.glob("*-rebuild"))
+
+
 def test_a_running_run_is_stopped_before_it_is_deleted(analyst):
     endless = step("slow", "SELECT sum(hash(range)) AS n FROM range(100000000000)")
     analyst.start([endless])
