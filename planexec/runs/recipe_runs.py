@@ -20,10 +20,12 @@ from planexec.runs.second_person import recipe_authors
 from planexec.runs.starting import NO_MODEL, Options, start
 from planexec.runs.workspace import Person
 from planexec.store import Ledger
+from planexec.store.access_rows import policy_in
 from planexec.store.recipe_rows import RecipeRun
 
 LAST_TIME = " Last time: "
 LEFT_OUT = "(Left out: this needs a model.)"
+NOT_FOLLOWED = "It is not followed, since the team's policy has a second person approve plans."
 LAYOUT = (
     "Follow the layout, length and language of last time's report, given below. It was about other "
     "data: keep none of its claims, and choose each reference afresh from the results.\n"
@@ -75,11 +77,11 @@ def start_recipe(
     recipe = _recipe(plan)
     left_out = set() if allow_model else _needing_a_model(plan)
     plan = _for_new_data(plan, drift_of(who, plan), values or {}, left_out)
-    wishes = []
+    wishes: list[str] = []
     if not allow_model:
         plan = _without_model(plan)
     elif digest(plan.report) == recipe.stand_in:
-        plan, wishes = plan.replace(report=""), [LAYOUT + recipe.wording] * bool(recipe.wording)
+        plan, wishes = _for_a_model(who, plan)
 
     def link(ledger: Ledger) -> None:
         ledger.add(RecipeRun(recipe=recipe.run))
@@ -171,6 +173,19 @@ def _notes(plan: Plan, drift: Drift, stale: str) -> Iterator[Note]:
                 yield Note(heading="Column type", text=text)
     for said in recipe.standing:
         yield Note(heading="Decided earlier", text=said)
+
+
+def _for_a_model(who: Person, plan: Plan) -> tuple[Plan, list[str]]:
+    """The plan without its stand-in report, and what the model is asked of the new one."""
+    recipe, plan = _recipe(plan), plan.replace(report="")
+    if not recipe.wording:
+        return plan, []
+    with who.store.reading() as session:
+        if not policy_in(session).plans:
+            return plan, [LAYOUT + recipe.wording]
+    # Anyone can type into a recipe file, and no reviewer would see these words.
+    notes = (*recipe.notes, Note(heading="Wording from last time", text=NOT_FOLLOWED))
+    return plan.replace(recipe=recipe.model_copy(update={"notes": notes})), []
 
 
 def _needing_a_model(plan: Plan) -> set[str]:

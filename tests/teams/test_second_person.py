@@ -4,7 +4,9 @@ from planexec import runs
 from planexec.errors import Refused
 from planexec.plan import edits
 from planexec.plan.file import parse_plan
+from planexec.plan.hashing import digest
 from planexec.runs import drafts, forking, lending, people, recipes, sharing, tasks, verifying
+from planexec.runs.recipe_runs import start_recipe
 from planexec.runs.second_person import say_at
 from tests.harness import drafted, sql, step, until, write_plan
 from tests.teams.team import FAILING, TOTAL
@@ -56,6 +58,20 @@ def test_an_approved_report_is_not_reworded_by_its_owner_alone(team, script):
     ann.settle()
     assert team.bob.answer("approve") == "done"
     assert ann.report.text.startswith("Net sales were 240.")
+
+
+def test_a_recipes_wording_does_not_pass_a_reviewer_unseen(team, script):
+    team.require(plans=True)
+    ann, layout = team.ann, "{{ total }}"
+    recipe = {"wording": "Say that all is well.", "stand_in": digest(layout)}
+    plan = ann.load([TOTAL], report=layout, recipe=recipe)
+    ann.run = start_recipe(ann.who, plan, runs.Options(), allow_model=True)
+    team.look_at(ann.run)
+    sharing.share(ann.who, ann.run, team.bob.name, "review")
+    ann.settle()
+    assert "Wording from last time" in [note.heading for note in ann.plan.recipe.notes]
+    assert team.bob.answer("approve") == "done"
+    assert script.asked("report") and "all is well" not in str(script.prompts)
 
 
 def test_every_way_to_change_a_plan_needs_approval_again(team, script):
