@@ -15,8 +15,8 @@ def _pattern(text: str) -> re.Pattern[str]:
 _DOWN = (
     r"\b(?:f[ae]ll(?:en|s|ing)?|drop(?:ped|s|ping)?|declin\w+|decreas\w+|down|shr[aiu]nk\w*|lost"
     r"|los[es]\w*|slipp?\w*|slid|dipp?\w*|plung\w+|contract(?:ed|ion)|reduc\w+|lower|less|fewer"
-    r"|below|deficit|shortfall|short|negative|minus|behind|cut)\b"
-    r"|下降|下滑|减少|下跌|降低|回落|亏损|萎缩|缩减|降幅|跌幅|负增长|[降跌亏少低]"
+    r"|below|deficit|shortfall|short|negative(?: growth)?|minus|behind|cut)\b"
+    r"|下降|下滑|减少|下跌|降低|回落|亏损|萎缩|缩减|降幅|跌幅|负增长|[降跌亏低]|(?<!至)少"
 )
 _UP = (
     r"\b(?:r[io]se[ns]?|rising|gr[eo]w(?:n|s|th|ing)?|increas\w+|up|gain\w*|climb\w*|jump\w*"
@@ -37,8 +37,10 @@ _FELL_AFTER = _pattern(
 _ROSE_AFTER = _pattern(r" (?:rise|increase|growth|gain|higher|more)\b|的[增涨][幅长]")
 _DIRECTION = _pattern(f"(?P<down>{_DOWN})|{_UP}")
 _LEVEL = _pattern(r"(?:\b(?:to|from|at)|[至到从由]) ?$")
+# "Not far above" is still above, and "not nearly" still under.
 _DENIED = _pattern(
-    rf"(?:(?:\bnot?|n't|\bnever) (?:\w+ )?|[不未没][有曾能得]?)(?:(?P<over>{_OVER})|{_UNDER}) ?$"
+    r"(?:(?:\bnot?|n't|\bnever) (?!much|far|only|just)(?:\w+ )?(?!nearly)|[不未没][有曾能得]?)"
+    rf"(?:(?P<over>{_OVER})|{_UNDER}) ?$"
 )
 _IS_ABOUT, _IS_OVER, _IS_UNDER = (_pattern(f"(?:{h}) ?$") for h in (_ABOUT, _OVER, _UNDER))
 
@@ -127,6 +129,8 @@ class Claim:
         """1 or -1 if its sign, or the words beside it, say that it is a rise or a fall."""
         if self.numeral.sign:
             return self.numeral.sign
+        if self.before.endswith(("above ", "below ")) and _DENIED.search(self.before):
+            return 0
         if _FELL.search(self.before) or _FELL_AFTER.match(self.after):
             return -1
         return int(bool(_ROSE.search(self.before) or _ROSE_AFTER.match(self.after)))

@@ -30,6 +30,7 @@ def check(source, totals):
         "North sold 1,234.50, or $1,235, about 1,200 or 1.2k.",
         "North East sold 2.35M, that is 2.3 million, over 2.3 million and nearly 2.4 million.",
         "North sold no more than 1,300, and not less than 1,200.",
+        "North sold not much more than 1,200, and not far below 1,300.",
         "North East sold 2.35 millions, $0.0023b or 23.5 lakh.",
         "North grew 12.3%, while South fell 12%.",
         "South saw a 12% decline, so growth was -12.0%.",
@@ -71,6 +72,7 @@ def test_right_figures_are_traced(check, text):
         ("North sold 1,230.", ["1,230"]),
         ("North sold over 1,300.", ["1,300"]),
         ("North sold no more than 1,200, and not less than 1,300.", ["1,200", "1,300"]),
+        ("North sold not far above 1,300, and not nearly 1,200.", ["1,300", "1,200"]),
         ("华东收入不超过1.2亿元。", ["1.2亿"]),
         (
             "North sold 42 millions, $42b, $42T or 42 crore.",
@@ -200,6 +202,11 @@ def test_a_month_is_not_its_first_day(source):
         ("Export growth was -5.2%.", "Exports fell 5.2%", True),
         ("Exports rose 5.2%, and imports fell 5.2%.", "Exports grew 5.2%", True),
         ("Exports fell 5.2% in May.", "Exports moved by 5.2%", True),
+        ("Exports fell 5.2% in May.", "Exports saw negative growth of 5.2%", True),
+        ("出口须增长5.2%以上。", "出口须增长至少5.2%", True),
+        ("出口下降5.2%。", "出口增长至少5.2%", False),
+        ("The ratio must not fall below 5.2%.", "The ratio must stay above 5.2%", True),
+        ("The ratio fell below 5.2%.", "The ratio is above 5.2%", False),
     ],
 )
 def test_a_quoted_fall_is_no_source_for_a_rise(facts, quote, text, traced):
