@@ -14,9 +14,13 @@ _BLOCK = 1 << 16
 
 
 def find_encoding(path: Path) -> str:
-    """Judged from the first words that are not ASCII, which may be far into the file."""
+    """Judged from the first words that are not ASCII, which may be far into the file.
+
+    chardet scores only the first 16 KB of what it is given, whatever `max_bytes` says.
+    """
     with path.open("rb") as stream:
         sample = stream.read(_BLOCK)
+        # UTF-16 cannot be cut into words by its bytes.
         if sample.count(0) <= len(sample) // 50 and not sample.startswith(
             (b"\xff\xfe", b"\xfe\xff")
         ):
