@@ -812,3 +812,6 @@
 "Say how to read it": "指定读取方式"
 "{number:,} of {count:,}": "第 {number:,} 个，共 {count:,} 个"
 "Delete this note? Runs that have started keep it.": "要删除这条备注吗？已开始的运行仍会保留它。"
+"Nothing matches. Try fewer words.": "没有匹配项。请减少关键词再试。"
+"Find a recipe": "查找配方"
+"Runs by week, from Monday": "每周运行数（从周一算起）"
