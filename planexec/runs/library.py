@@ -22,7 +22,7 @@ from planexec.runs.items import end_shares
 from planexec.runs.workspace import Person
 from planexec.sources.versions import successors
 from planexec.store import holds, storage_errors
-from planexec.store.erasing import erase_unused
+from planexec.store.erasing import erase_unused, scrub
 from planexec.store.library_rows import LibraryDocument
 from planexec.store.rows import Source
 
@@ -120,6 +120,7 @@ def remove(who: Person, *names: str) -> None:
             session.delete(row)
             end_shares(session, "document", who.name, row.name)
     erase_unused(who.store, [row.source for row in rows])
+    scrub(who.store, deleted=True, in_a_hurry=True)
 
 
 def as_input(who: Person) -> Input | None:

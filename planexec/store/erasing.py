@@ -78,14 +78,14 @@ def finish_deletions(store: Store, in_a_hurry: bool = False) -> None:
         with store.writing() as session:
             stored = session.get_one(Deletion, note.id)
             stored.leftovers, stored.cleared = sorted(waiting), not waiting
-    scrub(store, bool(notes), QUICK_REBUILD_BYTES if in_a_hurry else REBUILD_BYTES)
+    scrub(store, bool(notes), in_a_hurry)
 
 
-def scrub(store: Store, deleted: bool = False, most_bytes: int = REBUILD_BYTES) -> None:
+def scrub(store: Store, deleted: bool = False, in_a_hurry: bool = False) -> None:
     """Rebuild each database that rows have been deleted from since it was last rebuilt."""
     for name in () if store.shared else (DATABASE_FILE, CHECKPOINTS_FILE):
         with storage_errors():
-            _scrub(store, name, deleted, most_bytes)
+            _scrub(store, name, deleted, QUICK_REBUILD_BYTES if in_a_hurry else REBUILD_BYTES)
 
 
 def erase_unused(store: Store, hashes: Iterable[str]) -> set[str]:

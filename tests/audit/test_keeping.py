@@ -89,6 +89,16 @@ def test_a_library_document_outlives_a_run_that_used_it(analyst):
     assert {path for path in stored(who) if path.parent.name != "indexes"} == kept
 
 
+def test_a_removed_document_leaves_no_trace(analyst):
+    who, path = analyst.who, analyst.folder / "rules.md"
+    path.write_text(f"# {SECRET}\n\nRefunds take 30 days.")
+    (name,) = library.add(who, runs.add_path(who, path))
+    assert library.search(who, SECRET)
+    library.remove(who, name)
+    for path in filter(lambda path: path.is_file(), who.store.home.rglob("*")):
+        assert SECRET.encode() not in path.read_bytes(), path
+
+
 def test_an_upload_in_progress_keeps_its_file_for_as_long_as_it_lasts(analyst):
     who, run_id = analyst.who, secret_run(analyst)
     (given,) = runs.tables_in(who, [runs.add_path(who, analyst.folder / f"{SECRET}.csv")]).values()
