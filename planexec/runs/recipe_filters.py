@@ -23,6 +23,7 @@ MANY_VALUES = 20
 """A column with this many names customers or orders, not kinds of them."""
 USUAL = {"", "0", "0.0", "1"}
 """These mark blanks and flags in any data."""
+SQL_TESTS = (exp.EQ, exp.NEQ, exp.NullSafeEQ, exp.NullSafeNEQ, exp.In, exp.Like, exp.ILike)
 
 
 class Condition(NamedTuple):
@@ -73,7 +74,7 @@ def _names_records(condition: Condition, column: ColumnProfile | None, rows: int
 
 
 def _in_sql(tree: exp.Expr) -> Iterator[Condition]:
-    for test in tree.find_all(exp.EQ, exp.NEQ, exp.NullSafeEQ, exp.NullSafeNEQ, exp.In, exp.Like):
+    for test in tree.find_all(*SQL_TESTS):
         sides = [test.this, *filter(None, [test.expression]), *test.expressions]
         named = [side for side in sides if side.find(exp.Column)]
         values = [v.name for s in sides if s not in named for v in s.find_all(exp.Literal)]

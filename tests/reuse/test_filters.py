@@ -34,6 +34,7 @@ def singled_out(kind, code):
         ("sql", SUM + "\"Order No\" NOT IN ('A-17', 'A-18')"),
         ("sql", SUM + "NOT (amount = 99999)"),
         ("sql", SUM + "lower(customer) NOT LIKE 'acme%'"),
+        ("sql", SUM + "customer NOT ILIKE '%acme%'"),
         ("sql", SUM + "store_id IS DISTINCT FROM 3"),
         ("sql", "SELECT CASE WHEN id = 7 THEN 90 ELSE amount END AS amount FROM sales"),
         ("python", "result = sales[sales.id != 1043]"),
