@@ -97,6 +97,10 @@ def test_every_message_is_recognised_and_carries_its_values_through():
             "因此 x, y 的求和会重复计算。请先把 a 整理为每个键一行，或增加关联的列。"
             "重复的键包括：North; South。",
         ),
+        (
+            "The check gave false in 2 of 5 rows. In one row, SUM(a) is 1; b + 1 is 2.",
+            "检查条件不成立（5 行中有 2 行）。其中一行：SUM(a) 为 1；b + 1 为 2。",
+        ),
         ("A sentence that nobody translated.", "A sentence that nobody translated."),
     ],
 )
