@@ -4,7 +4,8 @@ Usage: python -m bench.pages [--steps 5 100] [--runs 5] [--browsers 20]
 
 Times are medians, taken inside Chromium from the click to the first frame that holds the change.
 Every page is used once before it is timed. The bare page has one button and one line of text, and
-is clicked before each of the others. With --browsers, that many more pages stay open meanwhile,
+is clicked before each of the others. An edit at the gate is timed until the new gate shows.
+With --browsers, that many more pages stay open meanwhile,
 each on a running 30-step plan, whose model takes four seconds a call.
 """
 
@@ -22,7 +23,7 @@ import psutil
 from playwright.sync_api import Browser, Page, sync_playwright
 
 from planexec import runs
-from tests.browser.driving import NO_CHROMIUM, PATIENCE_MS, find_chromium, retype
+from tests.browser.driving import NO_CHROMIUM, PATIENCE_MS, edit, find_chromium, retype, shows
 from tests.harness import Analyst, Command, Script, Server, drafted, environment, step, until
 from tests.model_server import ModelServer
 
@@ -44,8 +45,9 @@ APPROVE = "[class*='-do-approve'] button:enabled"
 CLICKS = {
     "select a step": (".st-key-select-s3 button", ".st-key-step-title h3#s3"),
     "open the editor": (".st-key-edit-s3 button", ".st-key-editor textarea"),
-    "apply an edit": (".st-key-apply button", f"body:not(:has(.st-key-editor)) {APPROVE}"),
+    "apply at the gate": (".st-key-apply button", f"body:not(:has(.st-key-editor)) {APPROVE}"),
     "approve": (APPROVE, ".st-key-card-1 .stMarkdownBadge"),
+    "apply, approved": (".st-key-apply button", "body:not(:has(.st-key-editor))"),
     "history": ("a[href$='/history']", ".st-key-runs a"),
 }
 QUERY = "SELECT sum(net_sales) AS amount FROM sales"
@@ -102,10 +104,13 @@ def measure(page: Page, bare: Page, url: str, analyst: Analyst, options) -> dict
             for click, (target, change) in CLICKS.items():
                 clicks += 1
                 times["bare"].append(timed(bare, ".st-key-go button", f".st-key-went-{clicks}"))
-                if click == "apply an edit":
+                if click == "apply at the gate":
                     retype(page, "Title", "The total")
+                elif click == "apply, approved":
+                    shows(page, "Done.")
+                    edit(page, "s3", "Code", f"{QUERY} WHERE net_sales > 0")
                 times[click, count].append(timed(page, target, change))
-                if click == "approve":
+                if click in ("approve", "apply, approved"):
                     until(lambda: runs.view(analyst.who, analyst.run).status == "done", 300)
     return {key: statistics.median(values[1:]) for key, values in times.items()}
 

@@ -8,18 +8,22 @@ from planexec.ui.deleting import show_deletion
 from planexec.ui.depth import show_depth, show_follow_up
 from planexec.ui.editor import preload_fields, show_editor
 from planexec.ui.focus import focus_on
-from planexec.ui.gates import choose_gate, open_from_link, show_gates
+from planexec.ui.gate_choice import choose_gate, open_from_link
+from planexec.ui.gates import show_gates
 from planexec.ui.layout import reveal, slot
+from planexec.ui.lineage import show_lineage
+from planexec.ui.links import link_to_history
 from planexec.ui.past_view import show_past
 from planexec.ui.plan_cards import SIDE, mark_card, show_plan
+from planexec.ui.problems import show_problem
 from planexec.ui.record_panel import show_record
 from planexec.ui.redrawing import redraw_when_changed
-from planexec.ui.report_panel import show_lineage, show_report
+from planexec.ui.report_panel import show_report
 from planexec.ui.run_header import show_change_box, show_header
 from planexec.ui.run_panel import show_panel
 from planexec.ui.session import me
 from planexec.ui.text import plain
-from planexec.ui.words import relayed, say
+from planexec.ui.words import say
 
 RUNNING_SECONDS = 0.25
 RESTING_SECONDS = 1
@@ -33,8 +37,8 @@ except Refused as refusal:
     if note := deletion_of(me(), run_id):
         show_deletion(note)
         st.stop()
-    st.error(relayed(refusal), icon=":material/error:")
-    st.page_link("pages/history.py", label=say("Open the history"), icon=":material/history:")
+    show_problem(refusal)
+    link_to_history()
     st.stop()
 if at := st.query_params.get("at"):
     show_past(run_id, at)

@@ -1,12 +1,15 @@
 """Making an edit: fields, then the diff and its cost, then Apply."""
 
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import streamlit as st
 
 from planexec import runs
 from planexec.engine.progress import Progress
+from planexec.engine.worker import giving_way
 from planexec.errors import Conflict, Refused
 from planexec.plan import edits
 from planexec.plan.model import Input, Plan
@@ -55,8 +58,8 @@ def show_arranging(progress: Progress, focus: Focus, step_id: str) -> None:
 
     def move(who: runs.Person, by: int) -> None:
         focus.step = step_id
-        runs.edit(who, focus.run, edits.move_step(progress.plan, step_id, by), revision)
-        _await_gate(who, progress)
+        with _changing(who, progress):
+            runs.edit(who, focus.run, edits.move_step(progress.plan, step_id, by), revision)
 
     for label, icon, by, last in (
         (say("Move up"), "arrow_upward", -1, order[0]),
@@ -177,14 +180,14 @@ def _apply(focus: Focus, editing: Editing, progress: Progress) -> None:
                 say("You typed more after the changes were shown. Look again, then apply.")
             )
         try:
-            if editing.what == "undo":
-                runs.undo(who, focus.run, editing.base)
-            else:
-                runs.edit(who, focus.run, plan, editing.base)
+            with _changing(who, progress):
+                if editing.what == "undo":
+                    runs.undo(who, focus.run, editing.base)
+                else:
+                    runs.edit(who, focus.run, plan, editing.base)
         except Conflict:
             editing.base = 0
             raise
-        _await_gate(who, progress)
         focus.editing, focus.tab = None, None
         if editing.what in ("step", "new step"):
             focus.step = editing.target or plan.steps[-1].id
@@ -193,10 +196,14 @@ def _apply(focus: Focus, editing: Editing, progress: Progress) -> None:
     attempt("editor", apply)
 
 
-def _await_gate(who: runs.Person, progress: Progress) -> None:
-    """The edited plan's gate opens in a moment. Drawn without it, the page would jump twice."""
+@contextmanager
+def _changing(who: runs.Person, progress: Progress) -> Iterator[None]:
+    """The page is drawn before steps start, but after a plan's new gate opens, or it would jump."""
     if progress.approved:
+        with giving_way():
+            yield
         return
+    yield
     deadline = time.monotonic() + GATE_SECONDS
     while time.monotonic() < deadline:
         time.sleep(0.01)

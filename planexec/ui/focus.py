@@ -55,7 +55,7 @@ class Focus:
         return self.tab or ("Report" if progress.complete else "Step")
 
     def step_in(self, progress: Progress) -> str:
-        return self.step if self.step in progress.steps else next(iter(progress.steps))
+        return self.step if self.step in progress.steps else next(iter(progress.steps), "")
 
     def select(self, step: str) -> None:
         self.step, self.tab = step, "Step"

@@ -1,40 +1,32 @@
 """An open gate: what could be wrong, the question, and one primary button."""
 
-from collections.abc import Iterator
-
 import streamlit as st
 
 from planexec import runs
 from planexec.engine.progress import Progress
 from planexec.engine.worker import giving_way
 from planexec.errors import Refused
-from planexec.plan.diff import diff
 from planexec.plan.gates import Choice, Question
-from planexec.plan.model import LIBRARY
-from planexec.runs import privacy
 from planexec.runs.second_person import Say, say_at
-from planexec.runs.views import find_gate
 from planexec.store.rows import Gate
 from planexec.ui import labels
 from planexec.ui.differences import show_differences
 from planexec.ui.editor import open_editor
 from planexec.ui.focus import Focus
-from planexec.ui.input_card import cautions, where_from
-from planexec.ui.labels import listed
+from planexec.ui.gate_choice import go_to_gate
 from planexec.ui.layout import slot
+from planexec.ui.plan_review import show_plan_review
 from planexec.ui.redrawing import redraw_page
 from planexec.ui.retelling import (
     choice_text,
     evidence_of,
-    headed,
     option_text,
-    parameter_text,
     question_text,
 )
 from planexec.ui.session import attempt, has_role, me, show_refusal
 from planexec.ui.sharing import show_assign
 from planexec.ui.text import plain
-from planexec.ui.words import later, relabelled, relayed, say, told
+from planexec.ui.words import later, relabelled, relayed, say
 
 OTHERS_SHOWN = 6
 BUTTONS = {
@@ -70,45 +62,6 @@ def show_gates(progress: Progress, focus: Focus, gate: Gate | None) -> None:
         show_refusal(focus.run)
 
 
-def open_from_link(focus: Focus, gate_id: str) -> None:
-    if gate := find_gate(me(), focus.run, gate_id):
-        _go_to(focus, gate)
-        focus.gate_note = _what_became_of(gate)
-
-
-def choose_gate(progress: Progress, focus: Focus) -> Gate | None:
-    """One gate at a time, and it stays put when others open, so that typing is not disturbed."""
-    gates = {gate.id: gate for gate in progress.gates}
-    proposals = [gate.id for gate in progress.gates if gate.question.change]
-    if focus.awaits_proposal and proposals:
-        focus.awaits_proposal, focus.gate = False, proposals[-1]
-        focus.reveal("gate")
-    if focus.gate not in gates:
-        if focus.gate and (closed := find_gate(me(), focus.run, focus.gate)):
-            typed = st.session_state.get(f"answer-{closed.id}-note")
-            if typed or (closed.answer and not closed.question.outage):
-                unused = say(" What you typed here was not used: {words}", words=typed)
-                focus.gate_note = _what_became_of(closed) + unused * bool(typed)
-        focus.gate = next(iter((*proposals, *gates)), "")
-        if gates and not focus.tab:
-            focus.step = gates[focus.gate].question.step or focus.step
-    return gates.get(focus.gate)
-
-
-def _what_became_of(gate: Gate) -> str:
-    if gate.closed_at is None:
-        return ""
-    asked = labels.shortened(question_text(gate.question), 80)
-    facts = {"question": asked, "who": gate.closed_by, "when": labels.moment(gate.closed_at)}
-    if not gate.answer:
-        return say("{question} That was withdrawn after a change by {who} on {when}.", **facts)
-    return say(
-        "{question} {who} already answered “{answer}” on {when}. An answer counts once.",
-        answer=gate.answer.choice if gate.answer.picked else told(gate.answer.choice, parts=True),
-        **facts,
-    )
-
-
 def _others(gates: list[Gate], focus: Focus) -> None:
     if not gates:
         return
@@ -120,16 +73,9 @@ def _others(gates: list[Gate], focus: Focus) -> None:
 
 
 def _turn_to(focus: Focus, gate: Gate) -> None:
-    _go_to(focus, gate)
+    go_to_gate(focus, gate)
     # Its step's card may be on another page of the plan.
     redraw_page()
-
-
-def _go_to(focus: Focus, gate: Gate) -> None:
-    focus.gate = gate.id
-    if gate.question.step:
-        focus.select(gate.question.step)
-    focus.reveal("gate")
 
 
 def _show_gate(progress: Progress, focus: Focus, gate: Gate) -> None:
@@ -150,8 +96,7 @@ def _show_gate(progress: Progress, focus: Focus, gate: Gate) -> None:
         if change.proposal and (cost := runs.preview(me(), focus.run, change.proposal).sentences):
             st.info("  \n".join(map(relayed, cost)), icon=":material/replay:")
     elif question.kind == "plan":
-        st.markdown("\n".join(f"- {line}" for line in _worth_a_look(progress)))
-        _since_approval(progress)
+        show_plan_review(progress)
     if question.kind == "action" and question.code and step:
         st.code(question.code, labels.LANGUAGES[step.kind], wrap_lines=True)
     with slot("whose"):
@@ -190,20 +135,6 @@ def _show_gate(progress: Progress, focus: Focus, gate: Gate) -> None:
         st.caption(say("Apply or cancel your edit first."))
     elif step and question.result and (focus.step, focus.tab_for(progress)) != (step.id, "Step"):
         st.button(say("Show the result"), on_click=focus.select, args=(step.id,), type="tertiary")
-
-
-def _since_approval(progress: Progress) -> None:
-    approved = [
-        revision for revision in runs.revisions(me(), progress.run.id) if revision.approved_by
-    ]
-    if approved:
-        st.markdown(
-            say(
-                "**Changed since revision {number}, the last that could run:**",
-                number=approved[-1].number,
-            )
-        )
-        show_differences(diff(approved[-1].plan, progress.plan))
 
 
 def _whose(focus: Focus, question: Question, voice: Say) -> None:
@@ -251,59 +182,6 @@ def _button_label(question: Question, action: str) -> str:
     if action == "approve" and question.kind in ("plan", "action"):
         return say("Apply the change") if question.change else say("Approve and run")
     return say(BUTTONS[action])
-
-
-def _worth_a_look(progress: Progress) -> Iterator[str]:
-    plan = progress.plan
-    for note in plan.recipe.notes if plan.recipe else ():
-        yield headed(note.heading, relayed(note.text))
-    if progress.run.playbook:
-        yield say(
-            "**Follows the playbook** {name}.", name=plain(progress.run.playbook.replace("_", " "))
-        )
-    for assumption in plan.assumptions:
-        yield say("**Assumes:** {assumption}", assumption=plain(assumption))
-    for name, value in plan.values.items():
-        about = plain(parameter_text(plan, name))
-        yield say(
-            "**Sets** {name} to **{value}**. {about}",
-            name=plain(name),
-            value=plain(value),
-            about=about,
-        )
-    used = {need for step in plan.steps for need in step.needs}
-    for name, source in progress.sources.items():
-        if name not in used:
-            if plan.inputs[name].file != LIBRARY:
-                yield say(
-                    "**Does not use** {file} ({name}).",
-                    file=plain(where_from(source.profile)),
-                    name=plain(name),
-                )
-        elif found := cautions(source.profile):
-            yield say(
-                "**{file}:** {cautions}. See Files.",
-                file=plain(where_from(source.profile)),
-                cautions=listed(found),
-            )
-    if all(step.kind == "think" for step in plan.steps):
-        yield say("**Computes nothing:** the answer will be the model's own knowledge.")
-    if plan.criteria:
-        yield say(
-            "**Succeeds if:** {criteria}",
-            criteria=plain("; ".join(c.rstrip(".。") for c in plan.criteria)),
-        )
-    contacts = privacy.outside_contacts(me(), plan)
-    yield from (
-        say("**Leaves this computer.** {what}", what=relayed(contact)) for contact in contacts
-    )
-    if privacy.needs_no_model(plan):
-        if not contacts:
-            yield say("**Leaves this computer:** nothing. This plan needs no model.")
-    else:
-        yield say(
-            "**Who sees what:** {what}", what=relayed(runs.disclosure(me(), progress.run.strict))
-        )
 
 
 def _answer(focus: Focus, gate: Gate, action: str) -> None:

@@ -60,9 +60,11 @@ def show_plan(progress: Progress, focus: Focus) -> None:
 
 def mark_card(progress: Progress, focus: Focus) -> str:
     """A style for the selected step's card, so that selecting one need not redraw them all."""
-    if focus.tab_for(progress) != "Step" or not progress.steps:
-        return ""
-    return CHOSEN % (list(progress.steps).index(focus.step_in(progress)) + 1)
+    if focus.editing:
+        step = focus.editing.target
+    else:
+        step = focus.step_in(progress) if focus.tab_for(progress) == "Step" else ""
+    return CHOSEN % (list(progress.steps).index(step) + 1) if step in progress.steps else ""
 
 
 def _cards(progress: Progress, focus: Focus) -> None:

@@ -4,12 +4,14 @@ import streamlit as st
 
 from planexec import runs
 from planexec.ui import labels
+from planexec.ui.asking import show_ask_box
 from planexec.ui.deleting import show_delete
 from planexec.ui.exporting import show_export
 from planexec.ui.focus import Focus
 from planexec.ui.layout import slot
+from planexec.ui.problems import show_problem
 from planexec.ui.reusing import show_origin, show_reuse
-from planexec.ui.session import attempt, me, on_team, show_refusal
+from planexec.ui.session import attempt, me, on_team
 from planexec.ui.sharing import show_share
 from planexec.ui.text import plain
 from planexec.ui.words import counted, relayed, say
@@ -23,7 +25,7 @@ def show_header(view: runs.RunView, focus: Focus) -> None:
     run = view.run
     with st.container(horizontal=True, vertical_alignment="center", key="header"):
         with st.container(gap="xxsmall"):
-            goal = labels.shortened(run.goal or run.task or say("Untitled plan"), GOAL_LENGTH)
+            goal = labels.run_title(run.goal or run.task, GOAL_LENGTH)
             st.header(plain(goal), anchor=False)
             tick = 1 if view.seconds < QUICK_RUN_SECONDS else 5
             st.fragment(_status_line, run_every=tick if run.status == "running" else None)(view)
@@ -36,7 +38,7 @@ def show_header(view: runs.RunView, focus: Focus) -> None:
     with slot("notices"):
         show_origin(view)
         if view.error:
-            st.error(relayed(view.error), icon=":material/error:")
+            show_problem(view.error)
         if view.change_note:
             st.info(relayed(view.change_note), icon=":material/info:")
         if run.cancelled:
@@ -48,23 +50,19 @@ def show_header(view: runs.RunView, focus: Focus) -> None:
 
 def show_change_box(view: runs.RunView, focus: Focus) -> None:
     """Ask for a change in words."""
-    run_id = view.run.id
-    key = f"change-{run_id}"
 
-    def ask(who: runs.Person) -> None:
-        runs.ask_for_change(who, run_id, st.session_state[key])
-        st.session_state[key], focus.awaits_proposal = "", True
+    def ask(who: runs.Person, words: str) -> None:
+        runs.ask_for_change(who, view.run.id, words)
+        focus.awaits_proposal = True
 
     if focus.may_change and runs.has_model(me()):
-        with (
-            st.form(f"{key}-form", border=False),
-            st.container(horizontal=True, vertical_alignment="bottom", wrap=False),
-        ):
-            st.text_input(
-                say("Ask for a change"), key=key, placeholder=say("Add a split by channel")
-            )
-            st.form_submit_button(say("Propose"), on_click=attempt, args=(key, ask))
-        show_refusal(key)
+        show_ask_box(
+            f"change-{view.run.id}",
+            say("Ask for a change"),
+            say("Propose"),
+            ask,
+            placeholder=say("Add a split by channel"),
+        )
 
 
 def _more(view: runs.RunView, focus: Focus) -> None:

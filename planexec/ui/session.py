@@ -10,9 +10,10 @@ from planexec.errors import Refused, StorageError
 from planexec.runs import access
 from planexec.ui import signing_in
 from planexec.ui.layout import slot
+from planexec.ui.problems import show_problem
 from planexec.ui.redrawing import redraw_page
 from planexec.ui.server import workspace
-from planexec.ui.words import relayed, say
+from planexec.ui.words import say
 
 
 def on_team() -> bool:
@@ -52,7 +53,7 @@ def show_refusal(place: str) -> None:
     where, message = st.session_state.get("refusal", (None, ""))
     with slot(f"refusal-{place}"):
         if where == place:
-            st.error(relayed(message), icon=":material/error:")
+            show_problem(message)
 
 
 def page_of(count: int, size: int, key: str) -> slice:

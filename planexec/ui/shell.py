@@ -11,10 +11,12 @@ from planexec.runs import access, people
 from planexec.ui.changes import standing
 from planexec.ui.labels import listed
 from planexec.ui.layout import STYLE
+from planexec.ui.narrow import narrow
+from planexec.ui.problems import show_problem
 from planexec.ui.redrawing import redraw_when_changed, whole_page
 from planexec.ui.session import on_team, visitor
 from planexec.ui.text import plain
-from planexec.ui.words import relayed, say, settle_language, show_language_switch, told
+from planexec.ui.words import say, settle_language, show_language_switch, told
 
 INBOX_SECONDS = 2
 # A Material icon in this place would be fetched from Google.
@@ -96,14 +98,14 @@ def _account(who: runs.Person, roles: list[str]) -> None:
 
 
 def _welcome() -> None:
-    with st.container(horizontal_alignment="center"), st.container(width=560):
+    with narrow(560):
         st.title("planexec", anchor=False)
         st.markdown(say("Sign in with your organisation's account to go on."))
         st.button(say("Sign in"), type="primary", icon=":material/login:", on_click=st.login)
 
 
 def _no_role(who: runs.Person) -> None:
-    with st.container(horizontal_alignment="center"), st.container(width=560):
+    with narrow(560):
         st.title(say("You have no role yet"), anchor=False)
         st.markdown(
             say(
@@ -117,7 +119,7 @@ def _no_role(who: runs.Person) -> None:
 
 def show_error(error: Exception) -> bool:
     if isinstance(error, Refused | StorageError):
-        st.error(relayed(error), icon=":material/error:")
+        show_problem(error)
     else:
         log.error("A page could not be drawn", exc_info=error)
         st.error(

@@ -1,6 +1,6 @@
 // Asks for the page to be drawn again when the server says so.
 const [LATER, REDRAW] = [202, 205];
-const LONGER_MS = { [REDRAW]: 3000, [LATER]: 1000 };
+const [LATER_MS, AGAIN_MS, PATIENCE_MS] = [1000, 3000, 10000];
 
 export default function ({ data, parentElement, setTriggerValue }) {
   parentElement.stopWatching?.();
@@ -9,10 +9,12 @@ export default function ({ data, parentElement, setTriggerValue }) {
     !stopped && !document.hidden && !document.querySelector("[data-test-script-state=running]");
   const ask = async () => {
     const address = data.address + (navigator.userActivation?.isActive ? "&in_use" : "");
-    const { status } = idle() ? await fetch(address).catch(() => ({})) : {};
+    const signal = AbortSignal.timeout(PATIENCE_MS);
+    const { status } = idle() ? await fetch(address, { signal }).catch(() => ({})) : {};
     const changed = status === REDRAW && idle();
     if (changed) setTriggerValue("changed", true);
-    if (!stopped) setTimeout(ask, LONGER_MS[status] ?? data.milliseconds);
+    const wait = changed ? AGAIN_MS : status === LATER ? LATER_MS : data.milliseconds;
+    if (!stopped) setTimeout(ask, wait);
   };
   setTimeout(ask, data.milliseconds);
   return (parentElement.stopWatching = () => (stopped = true));

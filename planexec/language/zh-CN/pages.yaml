@@ -325,6 +325,7 @@
 "Approve and run": "批准并运行"
 "**Follows the playbook** {name}.": "**采用分析模板** {name}。"
 "**Assumes:** {assumption}": "**假设**：{assumption}"
+"**The task:** {task}": "**任务**：{task}"
 "**Sets** {name} to **{value}**. {about}": "**设定** {name} 为 **{value}**。{about}"
 "**Computes nothing:** the answer will be the model's own knowledge.": "**不做任何计算**：回答将出自模型自身的知识。"
 "**Succeeds if:** {criteria}": "**成功标准**：{criteria}"
