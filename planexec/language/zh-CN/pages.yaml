@@ -815,4 +815,4 @@
 "Delete this note? Runs that have started keep it.": "要删除这条备注吗？已开始的运行仍会保留它。"
 "Nothing matches. Try fewer words.": "没有匹配项。请减少关键词再试。"
 "Find a recipe": "查找配方"
-"Runs by week, from Monday": "每周运行数（从周一算起）"
+"Runs by week, from Monday": "每周运行次数（从周一算起）"
