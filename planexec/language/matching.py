@@ -27,6 +27,9 @@ class Reading(NamedTuple):
     known: int = 0
     """How much of the English was recognised."""
 
+    def merit(self) -> tuple[int, int]:
+        return self.known, -self.text.count(". ")
+
 
 @dataclass(frozen=True)
 class Template:
@@ -99,11 +102,11 @@ class Search:
                 break
             head, _ = self._whole(text[:start], parts, depth)
             rest = self.read(text[end:], parts, depth + 1)
-            if head.known + rest.known > best.known:
-                gap = text[start:end]
-                gap = "" if gap == " " and head.text.endswith(("。", "？")) else gap
-                best = Reading(head.text + gap + rest.text, head.known + rest.known)
-        best = max(best, whole, key=lambda reading: (reading.known, -reading.text.count(". ")))
+            gap = text[start:end]
+            gap = "" if gap == " " and head.text.endswith(("。", "？")) else gap
+            both = Reading(head.text + gap + rest.text, head.known + rest.known)
+            best = max(best, both, key=Reading.merit)
+        best = max(best, whole, key=Reading.merit)
         self.seen[text, parts] = best
         return best
 
