@@ -7,15 +7,16 @@ TITLE_LENGTH = 120
 
 
 def claim_blocks(document: Document) -> list[Block]:
+    language = document.language
     lines = [
         [
-            Span(text=say(document.language, claim.status) + ":", styles=("strong",)),
+            Span(text=say(language, "status", say(language, claim.status)), styles=("strong",)),
             Span(text=f" {claim.text}"),
             *(span for number in claim.citations for span in (Span(text=" "), _mark(number))),
         ]
         for claim in document.claims
     ]
-    return _section(say(document.language, "claims"), lines)
+    return _section(say(language, "claims"), lines)
 
 
 def source_blocks(document: Document) -> list[Block]:

@@ -10,6 +10,7 @@ _PHRASES = {
     "published": ("published {0}", "发布于 {0}"),
     "retrieved": ("retrieved {0}", "获取于 {0}"),
     "claims": ("Key claims", "关键论断"),
+    "status": ("{0}:", "{0}："),
     "supported": ("Supported", "有依据"),
     "contradicted": ("Contradicted", "与证据相悖"),
     "assumed": ("Assumed", "假设"),
