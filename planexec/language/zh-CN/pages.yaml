@@ -816,3 +816,4 @@
 "Nothing matches. Try fewer words.": "没有匹配项。请减少关键词再试。"
 "Find a recipe": "查找配方"
 "Runs by week, from Monday": "每周运行次数（从周一算起）"
+"Remove all {count:,}": "全部移除（{count:,} 个）"
