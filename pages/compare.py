@@ -5,7 +5,7 @@ from planexec.errors import Refused
 from planexec.runs import comparing, finding
 from planexec.ui import labels
 from planexec.ui.comparison import show_comparison
-from planexec.ui.links import link_to_run
+from planexec.ui.links import link
 from planexec.ui.problems import show_problem
 from planexec.ui.session import me
 from planexec.ui.words import say
@@ -40,7 +40,7 @@ def choose(side: str, label: str) -> str | None:
     )
     if run_id:
         with st.container(horizontal=True, vertical_alignment="center"):
-            link_to_run(run_id, say(":primary[Open this run]"))
+            link("run", say("Open this run"), id=run_id)
             st.markdown(labels.badge(runs.status_of(run)))
     return run_id
 

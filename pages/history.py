@@ -7,7 +7,7 @@ from planexec.ui import labels
 from planexec.ui.bundle_check import show_bundle_check
 from planexec.ui.downloads import download
 from planexec.ui.history_filters import page_number, show_filters, show_pager
-from planexec.ui.links import link_to_run, show_empty
+from planexec.ui.links import link, show_empty
 from planexec.ui.narrow import narrow
 from planexec.ui.session import me, on_team
 from planexec.ui.text import plain
@@ -20,10 +20,10 @@ def show_entry(entry: finding.Entry) -> None:
     facts = [plain(entry.owner), labels.moment(entry.created_at)]
     if entry.deletion:
         note = told(finding.deletion_text(entry.deletion))
-        title = f":gray[{plain(labels.shortened(note, 140))}]"
+        title = plain(labels.shortened(note, 140))
         marks = [say(":gray-badge[:material/delete: Deleted]")]
     else:
-        title = f":primary[**{plain(labels.run_title(entry.goal, 100))}**]"
+        title = f"**{plain(labels.run_title(entry.goal, 100))}**"
         waits = entry.status == "waiting" and on_team()
         marks = [labels.badge(entry.status, say("Waiting for a person") * waits)]
         marks += [say(":violet-badge[:material/bolt: Not reviewed]")] * entry.unreviewed
@@ -31,7 +31,7 @@ def show_entry(entry: finding.Entry) -> None:
         facts += [plain(labels.shortened(", ".join(entry.files), 60))] * bool(entry.files)
         facts += [counted(entry.tokens, "token")] * bool(entry.tokens)
     with st.container(border=True, gap="xxsmall"):
-        link_to_run(entry.id, title)
+        link("run", title, id=entry.id)
         st.markdown(f"{' '.join(marks)} :small[:gray[{' · '.join(facts)}]]")
 
 

@@ -5,7 +5,7 @@ from planexec.errors import Refused
 from planexec.runs import access
 from planexec.ui import ways
 from planexec.ui.examples import show_plans, show_tasks
-from planexec.ui.links import open_run
+from planexec.ui.links import link, open_run
 from planexec.ui.local_model import local_model_offer
 from planexec.ui.narrow import narrow
 from planexec.ui.session import attempt, has_role, me, show_refusal
@@ -34,11 +34,7 @@ def show_first_steps() -> None:
     if not has_role("admin"):
         st.markdown(say("An admin can connect one."))
         return
-    st.page_link(
-        "pages/settings.py",
-        label=say("Connect OpenAI, GLM, Qwen, DeepSeek, Ollama or another provider"),
-        icon=":material/link:",
-    )
+    link("settings", say("Connect OpenAI, GLM, Qwen, DeepSeek, Ollama or another provider"), "link")
     local_model_offer(me())
 
 

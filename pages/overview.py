@@ -4,8 +4,8 @@ import streamlit as st
 
 from planexec.runs import finding
 from planexec.runs.overview import overview
-from planexec.ui.history_filters import EARLIEST, linked
-from planexec.ui.links import show_empty
+from planexec.ui.history_filters import linked, show_dates
+from planexec.ui.links import link, show_empty
 from planexec.ui.narrow import narrow
 from planexec.ui.session import me
 from planexec.ui.totals import show_by_day, show_by_owner, show_totals
@@ -23,7 +23,7 @@ USUAL = later("Last 30 days")
 
 with narrow():
     st.title(say("Overview"), anchor=False)
-    with st.container(horizontal=True, vertical_alignment="bottom"):
+    with (row := st.container(horizontal=True, vertical_alignment="bottom")):
         period = st.segmented_control(
             say("Runs started in"),
             PERIODS,
@@ -33,8 +33,7 @@ with narrow():
         )
         since, until = None, None
         if period == OWN_DATES:
-            since = st.date_input(say("From"), None, EARLIEST, key="since", bind="query-params")
-            until = st.date_input(say("To"), None, EARLIEST, key="until", bind="query-params")
+            since, until = show_dates(row, row)
         elif days := DAYS[period or USUAL]:
             since = date.today() - timedelta(days - 1)
     found = overview(me(), since, until)
@@ -42,12 +41,8 @@ with narrow():
         show_totals(found.total)
         dates = {name: str(day) for name, day in (("since", since), ("until", until)) if day}
         if found.total.overrides:
-            st.page_link(
-                "pages/history.py",
-                label=say("See the runs in which a failed check was accepted"),
-                icon=":material/history:",
-                query_params=dates | {"override": "true"},
-            )
+            words = say("See the runs in which a failed check was accepted")
+            link("history", words, "history", override="true", **dates)
         show_by_day(found)
         show_by_owner(found)
     elif finding.search(me(), finding.Filter(), 1):

@@ -7,6 +7,7 @@ from planexec.ui.changes import roster
 from planexec.ui.narrow import narrow
 from planexec.ui.redrawing import redraw_when_changed
 from planexec.ui.session import attempt, has_role, me, page_of, show_refusal
+from planexec.ui.sifting import sifted
 from planexec.ui.text import plain
 from planexec.ui.words import relayed, say, told
 
@@ -50,10 +51,8 @@ drawn, changes, admin = roster(me()), people.changes(me()), has_role("admin")
 with narrow():
     st.title(say("People"), anchor=False)
     st.caption(" ".join((*MEANINGS.values(), say("People appear here once they have signed in."))))
-    members = sorted(people.members(me()), key=lambda member: -member.at)
-    if len(members) > PEOPLE_SHOWN:
-        words = st.text_input(say("Find a person"), type="search").casefold()
-        members = [member for member in members if words in member.name.casefold()]
+    newest = sorted(people.members(me()), key=lambda member: -member.at)
+    members = sifted(newest, PEOPLE_SHOWN, say("Find a person"), lambda member: member.name)
     show_refusal("people")
     rows = st.container(gap="xsmall")
     for member in members[page_of(len(members), PEOPLE_SHOWN, "people")]:

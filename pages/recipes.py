@@ -10,11 +10,12 @@ from planexec.store.recipe_rows import SavedRecipe
 from planexec.ui import labels
 from planexec.ui.downloads import download
 from planexec.ui.lending import show_lend, show_lent
-from planexec.ui.links import link_to_history, link_to_run, open_recipe
+from planexec.ui.links import link, link_to_history, open_recipe
 from planexec.ui.narrow import narrow
 from planexec.ui.problems import problems_shown
 from planexec.ui.recipe_form import show_recipe_form
 from planexec.ui.session import attempt, has_role, me, page_of, show_refusal
+from planexec.ui.sifting import sifted
 from planexec.ui.text import plain
 from planexec.ui.words import say
 
@@ -45,11 +46,11 @@ def show_list() -> None:
             )
         )
         link_to_history()
+    found = sifted(saved, RECIPES_SHOWN, say("Find a recipe"), lambda r: f"{r.name} {r.goal}")
     rows = st.container(gap="xsmall")
-    for recipe in saved[page_of(len(saved), RECIPES_SHOWN, "recipes")]:
+    for recipe in found[page_of(len(found), RECIPES_SHOWN, "recipes")]:
         with rows.container(border=True, gap="xxsmall"):
-            label = f":primary[**{plain(recipe.name)}**]"
-            st.page_link("pages/recipes.py", label=label, query_params={"name": recipe.name})
+            link("recipes", f"**{plain(recipe.name)}**", name=recipe.name)
             facts = [
                 plain(labels.shortened(recipe.goal, 100)),
                 say("saved {when}", when=labels.moment(recipe.at)),
@@ -67,7 +68,7 @@ def show_list() -> None:
 
 def show_recipe(recipe: SavedRecipe) -> None:
     plan = parse_plan(recipe.text)
-    st.page_link("pages/recipes.py", label=say("All recipes"), icon=":material/arrow_back:")
+    link("recipes", say("All recipes"), "arrow_back")
     with st.container(horizontal=True, vertical_alignment="center"):
         st.header(plain(recipe.name), anchor=False)
         file_name = re.sub(r"\W+", "-", recipe.name).strip("-") or "recipe"
@@ -90,7 +91,7 @@ def show_recipe(recipe: SavedRecipe) -> None:
         st.subheader(say("Past runs"), anchor=False)
     for run in past:
         with st.container(horizontal=True, vertical_alignment="center"):
-            link_to_run(run.id, f":primary[{labels.moment(run.created_at)}]")
+            link("run", labels.moment(run.created_at), id=run.id)
             st.markdown(labels.badge(runs.status_of(run)))
 
 

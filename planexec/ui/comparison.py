@@ -5,7 +5,7 @@ import streamlit as st
 from planexec.runs import comparing
 from planexec.runs.comparing import Comparison, TablePair
 from planexec.ui.differences import show_differences
-from planexec.ui.document import show_document
+from planexec.ui.document import show_unlinked
 from planexec.ui.retelling import limit_line
 from planexec.ui.session import me, page_of
 from planexec.ui.tables import show_figures
@@ -70,7 +70,7 @@ def _reports(found: Comparison) -> None:
             if not report:
                 st.markdown(say("This run has no report."))
                 continue
-            show_document(report.document, f"compare-{side}")
+            show_unlinked(report.document, f"compare-{side}")
             for limit in report.limits:
                 st.caption(limit_line(limit))
 

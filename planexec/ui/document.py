@@ -14,6 +14,7 @@ from planexec.report.appendix import claim_blocks, source_blocks
 from planexec.report.phrases import one_line, where
 from planexec.report.quotations import running_quote
 from planexec.ui.chart import show_chart
+from planexec.ui.text import plain
 from planexec.ui.words import say, told
 
 _ASSETS = files("planexec.ui")
@@ -53,6 +54,13 @@ def show_document(document: Document, key: str) -> Figure | None:
             if chart:
                 show_chart(chart.spec, chart.data, f"{part}-chart")
     return figures.get(st.session_state.get(selection, ""))
+
+
+def show_unlinked(document: Document, key: str) -> None:
+    """Where the way back is not open, a selected figure only says what it is."""
+    if figure := show_document(document, key):
+        note = f"{figure.text}: {figure_note(figure) or figure.label}"
+        st.info(plain(note), icon=":material/info:")
 
 
 def figure_note(figure: Figure) -> str:

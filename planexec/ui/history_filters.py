@@ -5,6 +5,7 @@ from datetime import date
 from typing import Any
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from planexec.runs import finding
 from planexec.ui import labels
@@ -53,8 +54,7 @@ def show_filters() -> finding.Filter:
         help=say("Who started the run, or decided something in it."),
         **linked("person", lambda given: given or None),
     )
-    since = columns[2].date_input(say("From"), None, EARLIEST, LATEST, **linked("since", _day))
-    until = columns[3].date_input(say("To"), None, EARLIEST, LATEST, **linked("until", _day))
+    since, until = show_dates(columns[2], columns[3])
     file = columns[4].text_input(
         say("File"),
         placeholder=say("Part of its name"),
@@ -66,6 +66,13 @@ def show_filters() -> finding.Filter:
         **linked("override", lambda given: given == "true"),
     )
     return finding.Filter(text, status or "", person or "", since, until, file, overridden)
+
+
+def show_dates(first: DeltaGenerator, last: DeltaGenerator) -> list[date | None]:
+    return [
+        place.date_input(label, None, EARLIEST, LATEST, format="YYYY-MM-DD", **linked(name, _day))
+        for place, label, name in ((first, say("From"), "since"), (last, say("To"), "until"))
+    ]
 
 
 def _clear() -> None:

@@ -21,6 +21,7 @@ from planexec.ui.labels import listed, moment
 from planexec.ui.lending import show_lend
 from planexec.ui.problems import show_problem
 from planexec.ui.session import attempt, me, page_of, show_refusal
+from planexec.ui.sifting import sifted
 from planexec.ui.stepping import with_progress
 from planexec.ui.text import plain
 from planexec.ui.words import counted, say, told
@@ -43,17 +44,15 @@ def show_library() -> None:
     categories = sorted({entry.document.category for entry in entries} - {""})
     _show_search(categories)
     st.header(counted(len(entries), "document"), anchor=False)
-    if len(entries) > DOCUMENTS_SHOWN:
-        words = st.text_input(say("Find by name, title or category"), type="search").casefold()
-        entries = [
-            entry
-            for entry in entries
-            if words
-            in f"{entry.document.file} {entry.document.title} {entry.document.category}".casefold()
-        ]
+    found = sifted(
+        entries,
+        DOCUMENTS_SHOWN,
+        say("Find by name, title or category"),
+        lambda entry: f"{entry.document.file} {entry.document.title} {entry.document.category}",
+    )
     show_refusal("library")
     cards = st.container(gap="xsmall")
-    for entry in entries[page_of(len(entries), DOCUMENTS_SHOWN, "library-page")]:
+    for entry in found[page_of(len(found), DOCUMENTS_SHOWN, "library-page")]:
         with cards:
             _show_entry(entry, categories)
 

@@ -16,16 +16,18 @@ def open_recipe(name: str) -> NoReturn:
     st.switch_page("pages/recipes.py", query_params={"name": name})
 
 
-def link_to_run(run_id: str, label: str, icon: str | None = None, **place: str) -> None:
-    st.page_link("pages/run.py", label=label, icon=icon, query_params={"id": run_id, **place})
+def link(page: str, words: str, icon: str | None = None, **address: str) -> None:
+    """Streamlit would draw it like any other text."""
+    label, icon = f":primary[{words}]", icon and f":material/{icon}:"
+    st.page_link(f"pages/{page}.py", label=label, icon=icon, query_params=address)
 
 
 def link_to_history() -> None:
-    st.page_link("pages/history.py", label=say("Open the history"), icon=":material/history:")
+    link("history", say("Open the history"), "history")
 
 
 def show_empty(words: str) -> None:
     """In place of a list of runs or gates."""
     st.markdown(words)
     if has_role("analyst"):
-        st.page_link("pages/new_run.py", label=say("Start a run"), icon=":material/add:")
+        link("new_run", say("Start a run"), "add")

@@ -12,7 +12,7 @@ from planexec.store import SYSTEM
 from planexec.store.rows import Gate
 from planexec.ui import labels
 from planexec.ui.differences import show_differences
-from planexec.ui.document import figure_note, show_document
+from planexec.ui.document import show_unlinked
 from planexec.ui.focus import focus_on
 from planexec.ui.problems import show_problem
 from planexec.ui.retelling import (
@@ -162,8 +162,5 @@ def _report(view: runs.RunView) -> None:
         outdated = say("The last report was out of date, as the plan or a result had changed.")
         st.caption(outdated if view.run.report else say("There was no report yet."))
         return
-    if figure := show_document(report.document, f"past-{view.run.id}"):
-        st.info(
-            plain(f"{figure.text}: {figure_note(figure) or figure.label}"), icon=":material/info:"
-        )
+    show_unlinked(report.document, f"past-{view.run.id}")
     st.markdown("\n".join(f"- {limit_line(limit)}" for limit in report.limits))

@@ -10,7 +10,7 @@ from planexec.runs.particulars import particulars
 from planexec.runs.verifying import verify
 from planexec.store.rows import Event, Run
 from planexec.ui import labels
-from planexec.ui.links import link_to_run
+from planexec.ui.links import link
 from planexec.ui.retelling import particular_text
 from planexec.ui.session import me, page_of
 from planexec.ui.tables import show_table
@@ -95,12 +95,8 @@ def _line(line: chronicle.Line, when: str) -> None:
 
 
 def _particulars(event: Event) -> None:
-    link_to_run(
-        event.run,
-        say("See the run as it stood here (event {number:,})", number=event.number),
-        ":material/history:",
-        at=str(event.number),
-    )
+    words = say("See the run as it stood here (event {number:,})", number=event.number)
+    link("run", words, "history", id=event.run, at=str(event.number))
     for number, part in enumerate(particulars(me(), event.run, event.number)):
         with st.container(gap="xxsmall"):
             st.caption(relayed(part.heading))

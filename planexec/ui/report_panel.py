@@ -10,7 +10,6 @@ from planexec.ui.document import show_document
 from planexec.ui.drafts import show_drafts, show_earlier_draft, show_revise_box, viewed_draft
 from planexec.ui.focus import Focus
 from planexec.ui.layout import slot
-from planexec.ui.lineage import show_lineage as show_lineage
 from planexec.ui.retelling import limit_line
 from planexec.ui.session import me
 from planexec.ui.tables import show_figures

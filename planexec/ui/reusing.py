@@ -7,7 +7,7 @@ from planexec.engine.progress import Progress
 from planexec.runs import access, forking, recipes
 from planexec.runs.last_time import last_time
 from planexec.ui import labels
-from planexec.ui.links import link_to_run, open_recipe, open_run
+from planexec.ui.links import link, open_recipe, open_run
 from planexec.ui.session import attempt, has_role, me, show_refusal
 from planexec.ui.tables import show_figures
 from planexec.ui.text import plain
@@ -24,14 +24,11 @@ def show_reuse(view: runs.RunView) -> None:
     if analyst and view.progress.reported:
         with st.expander(say("Save as a recipe"), icon=":material/repeat:"):
             _recipe_form(view.progress)
-    st.page_link(
-        "pages/compare.py",
-        label=say("Compare with the run it came from")
-        if run.parent
-        else say("Compare with another run"),
-        icon=":material/compare_arrows:",
-        query_params={"first": run.parent, "second": run.id} if run.parent else {"first": run.id},
-    )
+    if run.parent:
+        words = say("Compare with the run it came from")
+        link("compare", words, "compare_arrows", first=run.parent, second=run.id)
+    else:
+        link("compare", say("Compare with another run"), "compare_arrows", first=run.id)
 
 
 def show_origin(view: runs.RunView) -> None:
@@ -40,13 +37,10 @@ def show_origin(view: runs.RunView) -> None:
         return
     if view.run.follow_up:
         label = say("This is a follow-up. Open the run that it follows.")
-        link_to_run(parent, label, ":material/reply:")
+        link("run", label, "reply", id=parent)
     else:
         label = say("This run was forked from run {run}. Compare the two.", run=parent)
-        pair = {"first": parent, "second": view.run.id}
-        st.page_link(
-            "pages/compare.py", label=label, icon=":material/call_split:", query_params=pair
-        )
+        link("compare", label, "call_split", first=parent, second=view.run.id)
 
 
 def show_last_time(progress: Progress) -> None:
@@ -61,8 +55,7 @@ def show_last_time(progress: Progress) -> None:
         rows = ((f.label, f.last, f.now, f.change) for f in before.figures)
         show_figures((say("Figure"), say("Last time"), say("Now"), say("Change")), rows)
         if before.run:
-            pair = {"first": before.run, "second": progress.run.id}
-            st.page_link("pages/compare.py", label=say("Compare the two runs"), query_params=pair)
+            link("compare", say("Compare the two runs"), first=before.run, second=progress.run.id)
         else:
             st.caption(say("Last time's figures are those that the recipe was saved with."))
 

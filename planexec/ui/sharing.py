@@ -10,10 +10,11 @@ from planexec.runs import sharing
 from planexec.runs.sharing import Comment, Level
 from planexec.ui import labels
 from planexec.ui.asking import show_ask_box
-from planexec.ui.session import attempt, me, show_refusal
+from planexec.ui.session import attempt, me, page_of, show_refusal
 from planexec.ui.text import plain
 from planexec.ui.words import later, named, relabelled, say
 
+COMMENTS_SHOWN = 20
 LEVELS: dict[Level, str] = {
     "view": later("Can view"),
     "edit": later("Can edit"),
@@ -85,14 +86,17 @@ def _picker(
 def show_latest(comments: Sequence[Comment]) -> None:
     """On a step's card."""
     *earlier, last = comments
-    more = say(" (and {count} earlier)", count=len(earlier)) * bool(earlier)
+    more = say(" (and {count} earlier)", count=f"{len(earlier):,}") * bool(earlier)
     text = plain(labels.shortened(last.text, 160))
     st.markdown(f":small[:material/comment: **{plain(last.by)}:** {text} :gray[{more or ' '}]]")
 
 
 def show_comments(run_id: str, step_id: str, may_add: bool) -> None:
+    comments = sharing.comments(me(), run_id).get(step_id, [])
     with st.container(gap="xsmall"):
-        for said in sharing.comments(me(), run_id).get(step_id, ()):
+        # The first page has the latest.
+        part = page_of(len(comments), COMMENTS_SHOWN, f"comments-{run_id}-{step_id}")
+        for said in reversed(comments[::-1][part]):
             when = say(
                 "{when}, on revision {number}", when=labels.moment(said.at), number=said.revision
             )

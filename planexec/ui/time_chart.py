@@ -15,10 +15,11 @@ from planexec.ui.words import later, say, told
 
 WAITING = later("Waiting for a person")
 LOOKS = {
-    later("Model at work"): (later("{activity} (thin)"), 4, "#9b7bd4"),
-    later("Step running"): (later("{activity} (medium)"), 10, "#2f74d0"),
-    WAITING: (later("{activity} (thick)"), 18, "#f0a94b"),
+    later("Model at work"): (3, "#9b7bd4"),
+    later("Step running"): (9, "#2f74d0"),
+    WAITING: (16, "#f0a94b"),
 }
+"""Each has a thickness as well as a colour."""
 TIPS = {
     "step": later("Step"),
     "what": later("What"),
@@ -27,6 +28,8 @@ TIPS = {
 }
 LANES_SHOWN = 24
 LANE_PIXELS = 22
+LANE_NAMES = {"labelLimit": 190, "labelFlush": False}
+WORDS_WIDTH = 0.09
 LONGEST_LULL = 0.3
 """A stretch without work is drawn no wider than this share of all the work."""
 
@@ -45,13 +48,11 @@ def show_time_chart(bars: Sequence[Bar]) -> None:
             "lane": titles[bar.step] if bar.step in drawn else others,
             "step": titles[bar.step],
             "what": say(bar.activity),
-            "look": _look(bar.activity),
             "began": say("{at:%d %b, %H:%M:%S}", at=datetime.fromtimestamp(bar.start)),
             "took": labels.duration(bar.end - bar.start),
             "from": (start := place(bar.start) / width),
             "to": (end := max(place(bar.end) / width, start + 0.004)),
-            "label": labels.duration(bar.end - bar.start)
-            * (end - start > 0.09 and bar.activity == WAITING),
+            "numbered": bar.activity == WAITING and bar.step in drawn and end - start > WORDS_WIDTH,
         }
         for bar in bars
     ]
@@ -61,10 +62,6 @@ def show_time_chart(bars: Sequence[Bar]) -> None:
     st.caption(
         say("{period}. Time runs left to right; long waits are drawn shorter.", period=period)
     )
-
-
-def _look(activity: str) -> str:
-    return say(LOOKS[activity][0], activity=say(activity))
 
 
 def _scale(bars: Sequence[Bar]) -> Callable[[float], float]:
@@ -81,37 +78,36 @@ def _scale(bars: Sequence[Bar]) -> Callable[[float], float]:
 
 
 def _spec(rows: list[dict[str, Any]], lanes: int) -> dict[str, Any]:
-    _, thicknesses, colours = zip(*LOOKS.values(), strict=True)
-    looks = list(map(_look, LOOKS))
+    thicknesses, colours = zip(*LOOKS.values(), strict=True)
+    legend = {"orient": "bottom", "title": None, "offset": 6, "labelLimit": 0}
+    legend |= {"symbolType": "stroke", "symbolSize": 300, "clipHeight": max(thicknesses)}
+
+    def look(values: Sequence[object]) -> dict[str, Any]:
+        scale = {"type": "ordinal", "domain": list(map(say, LOOKS)), "range": values}
+        return {"field": "what", "scale": scale, "legend": legend}
+
     return {
         "description": say("When each step ran, and where the run waited"),
         "data": {"values": rows},
-        "height": lanes * LANE_PIXELS + 50,
+        "height": lanes * LANE_PIXELS + 60,
         "encoding": {
-            "y": {"field": "lane", "sort": None, "title": None, "axis": {"labelLimit": 190}},
+            "y": {"field": "lane", "sort": None, "title": None, "axis": LANE_NAMES},
             "x": {"field": "from", "type": "quantitative", "axis": None, "scale": {"nice": False}},
             "tooltip": [{"field": name, "title": say(title)} for name, title in TIPS.items()],
         },
         "layer": [
             {
-                "mark": {"type": "bar", "cornerRadius": 2},
+                "mark": {"type": "rule"},
                 "encoding": {
                     "x2": {"field": "to"},
-                    "size": {
-                        "field": "look",
-                        "scale": {"domain": looks, "range": thicknesses},
-                        "legend": None,
-                    },
-                    "color": {
-                        "field": "look",
-                        "scale": {"domain": looks, "range": colours},
-                        "legend": {"orient": "bottom", "title": None, "offset": 6, "labelLimit": 0},
-                    },
+                    "strokeWidth": look(thicknesses),
+                    "stroke": look(colours),
                 },
             },
             {
                 "mark": {"type": "text", "align": "left", "dx": 4, "color": "#1a1a1a"},
-                "encoding": {"text": {"field": "label"}},
+                "transform": [{"filter": "datum.numbered"}],
+                "encoding": {"text": {"field": "took"}},
             },
         ],
     }

@@ -1,13 +1,14 @@
 """The overview's figures, chart and table."""
 
 from collections import Counter
+from collections.abc import Callable
 from datetime import date, timedelta
 
 import streamlit as st
 
 from planexec.runs.overview import Overview, Totals
 from planexec.ui.labels import STATUS_NAMES, duration
-from planexec.ui.words import counted, say
+from planexec.ui.words import counted, later, say
 
 COLOURS = {
     "done": "#3a9d5d",
@@ -17,7 +18,8 @@ COLOURS = {
     "failed": "#d64545",
     "cancelled": "#9aa3b2",
 }
-FEWEST_DAYS, MOST_NUMBERED, MOST_DAYS = 14, 31, 92
+NAMES = STATUS_NAMES | {"waiting": later("Waiting for a person")}
+FEWEST_DAYS, MOST_NUMBERED, MOST_WEEKS = 14, 31, 20
 ROW_PIXELS = 52
 
 
@@ -83,18 +85,14 @@ def show_totals(total: Totals) -> None:
 
 def show_by_day(found: Overview) -> None:
     days = [day for day, _ in found.by_day]
-    monthly = (max(days) - min(days)).days > MOST_DAYS
-
-    def label(day: date) -> str:
-        return f"{day:%Y-%m}" if monthly else say("{day:%d %b}", day=day)
-
+    length = max((max(days) - min(days)).days + 1, FEWEST_DAYS)
+    title, label = _grouping(length)
     counts: Counter[tuple[str, str]] = Counter()
     for (day, status), count in found.by_day.items():
-        counts[label(day), say(STATUS_NAMES[status])] += count
-    length = max((max(days) - min(days)).days + 1, FEWEST_DAYS)
+        counts[label(day), say(NAMES[status])] += count
     every_day = (max(days) - timedelta(n) for n in reversed(range(length)))
-    st.subheader(say("Runs by month") if monthly else say("Runs by day"), anchor=False)
-    names = {say(STATUS_NAMES[status]): colour for status, colour in COLOURS.items()}
+    st.subheader(title, anchor=False)
+    names = {say(NAMES[status]): colour for status, colour in COLOURS.items()}
     present = [name for name in names if any(name == status for _, status in counts)]
     columns = list(dict.fromkeys(map(label, every_day)))
     started, state, runs = say("Started"), say("Status"), say("Runs")
@@ -130,6 +128,16 @@ def show_by_day(found: Overview) -> None:
         "layer": [dots, numbers] if len(columns) <= MOST_NUMBERED else [dots],
     }
     st.vega_lite_chart(spec=spec, width="stretch")
+
+
+def _grouping(days: int) -> tuple[str, Callable[[date], str]]:
+    """A title, and the column of each day. Few enough that each dot has room for its number."""
+    if days <= MOST_NUMBERED:
+        return say("Runs by day"), lambda day: say("{day:%d %b}", day=day)
+    if days <= 7 * MOST_WEEKS:
+        title = say("Runs by week, from Monday")
+        return title, lambda day: say("{day:%d %b}", day=day - timedelta(day.weekday()))
+    return say("Runs by month"), lambda day: f"{day:%Y-%m}"
 
 
 def show_by_owner(found: Overview) -> None:

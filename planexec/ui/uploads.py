@@ -81,8 +81,14 @@ def show_uploads() -> dict[str, Input] | None:
         for own_name, given in part.tables.items():
             inputs[name := free_name(own_name, inputs)] = given
             cards.append((part, own_name, name))
-    for part, own_name, name in cards[page_of(len(cards), CARDS_SHOWN, "cards")]:
-        with st.container(horizontal=True, wrap=False):
+    rows = st.container(gap="xsmall")
+    with st.container(horizontal=True, vertical_alignment="center"):
+        page = page_of(len(cards), CARDS_SHOWN, "cards")
+        if len(cards) > 1:
+            everything = say("Remove all {count:,}", count=len(cards))
+            st.button(everything, "forget-uploads", on_click=forget_uploads, type="tertiary")
+    for part, own_name, name in cards[page]:
+        with rows.container(horizontal=True, wrap=False):
             given = inputs[name]
             correct = partial(attempt, "files", _correct, part, own_name)
             show_input(name, runs.source_of(me(), given), given.reading, correct, len(cards) == 1)
