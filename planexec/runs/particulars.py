@@ -31,6 +31,8 @@ class Particular:
     form: str = "words"
     """`words`, `verbatim`, `diff`, or the kind of step whose code this is."""
     table: Result | None = None
+    ours: bool = False
+    """The words are planexec's, though under this heading they may be another's."""
 
 
 Particulars = Iterator[Particular]
@@ -131,7 +133,8 @@ def _gate(ledger: Ledger, event: Event) -> Particulars:
     yield Particular("Outcome", _outcome(gate))
     yield from _shown(ledger, question)
     for choice in filter(None, (question.choice, *question.together)):
-        yield Particular(choice.text, "\n".join(map(choice.label, choice.options)))
+        options = "\n".join(map(choice.label, choice.options))
+        yield Particular(choice.text, options, ours=choice.topic.kind == "reading")
     yield Particular("Answers offered", ", ".join(ANSWERS.get(a, a) for a in question.actions))
 
 
@@ -177,7 +180,8 @@ def _attempt(ledger: Ledger, event: Event) -> Particulars:
 def _result(ledger: Ledger, event: Event) -> Particulars:
     result = ledger.one(Result, id=event.data["result"])
     attempt = ledger.get(Attempt, number=result.attempt)
-    yield Particular("Evidence", event.data.get("evidence", ""))
+    ours = event.data.get("source") != "model"
+    yield Particular("Evidence", event.data.get("evidence", ""), ours=ours)
     yield _code(result.code, result.by_model, attempt.kind if attempt else "verbatim")
     yield from _made(ledger, result)
 
