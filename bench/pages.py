@@ -5,8 +5,8 @@ Usage: python -m bench.pages [--steps 5 100] [--runs 5] [--browsers 20]
 Times are medians, taken inside Chromium from the click to the first frame that holds the change.
 Every page is used once before it is timed. The bare page has one button and one line of text, and
 is clicked before each of the others. An edit at the gate is timed until the new gate shows.
-With --browsers, that many more pages stay open meanwhile,
-each on a running 30-step plan, whose model takes four seconds a call.
+With --browsers, that many more pages stay open meanwhile, each on a running 30-step plan, whose
+model takes four seconds a call.
 """
 
 import argparse
