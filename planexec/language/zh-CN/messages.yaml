@@ -54,6 +54,9 @@
 "Rows of {} with no match in {} {}: {#} of {#}. Correct the keys, or keep these rows with a left join and say what they count as.": "{0} 中在 {1:word} 里没有匹配的行{2:known}：{4} 行中有 {3} 行。请修正关联键，或用左连接保留这些行并说明如何计算。"
 "{} include: {}.": "{0:known}包括：{1}。"
 
+# checks/judge.py
+"The reply does not answer each case once, so none of it counts.": "回复没有对每个结果各评审一次，因此整条回复不予采用。"
+
 # checks/methods.py
 "The step asks for the {}, and the code does not work it out. Use {}.": "步骤要求计算{0:part}，但代码没有算。请使用 {1}。"
 "The code uses the methods that the step names": "代码使用了步骤指定的方法"
