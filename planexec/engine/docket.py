@@ -10,34 +10,37 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from math import ceil, inf
-from typing import Literal
+from typing import Literal, Self
 
 from planexec.checks.judge import Ruling
 from planexec.errors import Stopped
 from planexec.llm.exchange import VERDICT_SLACK_SECONDS
 from planexec.llm.progress import POLL_SECONDS
-from planexec.llm.prompt import StepBrief
 
 CASES_A_CALL = 5
 BYTES_A_CALL = 18_000
-"""With the rules and the reply, this fits a context of 8,000 tokens."""
+"""With the rules and the reply, this usually fits a context of 8,000 tokens."""
 
 
 @dataclass(eq=False)
 class Case:
-    brief: StepBrief
-    code: str
-    result: str
+    step: str
+    name: str
+    text: str
+    may_doubt: bool
+    company: object
+    """Cases share a call only if this is equal."""
     state: Literal["waiting", "out", "back"] = "waiting"
-    ruling: Ruling | None = None
-    judge: str = ""
-    """The model that gave `ruling`."""
+    ruled: tuple[Ruling, str] | None = None
+    """By a shared call, and by which model."""
 
     @property
     def size(self) -> int:
-        brief = self.brief
-        said = (brief.background, *brief.notes, brief.step.instruction, *brief.step.guidance)
-        return len("".join((*said, brief.tables, self.code, self.result)).encode())
+        return len(self.text.encode(errors="replace"))
+
+    def goes_with(self, other: Self) -> bool:
+        # One step can be here twice: for a moment, beside its work that has been called off.
+        return self.company == other.company and self.step != other.step
 
 
 class Docket:
@@ -91,10 +94,10 @@ class Docket:
     def _take(self, first: Case, most: int) -> list[Case]:
         cases = [first]
         for case in self._waiting:
+            if len(cases) >= min(most, CASES_A_CALL):
+                break
             fits = sum(one.size for one in (*cases, case)) <= BYTES_A_CALL
-            # One step can be here twice: for a moment, beside its work that has been called off.
-            new = all(one.brief.step.id != case.brief.step.id for one in cases)
-            if new and fits and len(cases) < min(most, CASES_A_CALL):
+            if fits and all(map(case.goes_with, cases)):
                 cases.append(case)
         for case in cases:
             self._waiting.remove(case)

@@ -24,7 +24,7 @@ def ready_steps(progress: Progress) -> list[tuple[int, StepProgress]]:
 
 def room_for_verdicts(progress: Progress, at_once: int, most_steps: int) -> float:
     """The calls left over by the steps being written and those next in line, or by the report."""
-    if at_once == 1:
+    if at_once < 2:
         return inf
     steps = progress.steps
     working = {name for name, now in steps.items() if now.may_start and not now.latest}

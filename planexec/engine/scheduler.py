@@ -26,7 +26,7 @@ def run_steps(job: Job) -> str | None:
     """Return when no step can move, with the budget that holds one up, if any does."""
     limit = int(job.services.settings.number("STEPS_AT_ONCE", STEPS_AT_ONCE, least=1))
     crew: Crew[Job] = Crew(job.bell)
-    docket, at_once = Docket(), job.services.client.at_once("judge")
+    docket, at_once = Docket(), job.services.client.calls_in_common()
     held: dict[str, str] = {}
     turns: Counter[tuple[str, int]] = Counter()
     passed_over: Counter[str] = Counter()

@@ -4,8 +4,7 @@ from langgraph.runtime import Runtime
 
 from planexec.checks import Finding, Subject, builtin_checks, check_headers, plan_check
 from planexec.engine import budgets, records
-from planexec.engine.briefing import result_text, step_brief
-from planexec.engine.docket import Case
+from planexec.engine.briefing import step_brief
 from planexec.engine.job import StepJob
 from planexec.engine.judging import rule_on
 from planexec.engine.step_state import FailureKind, StepState, failing, step_asking
@@ -135,8 +134,7 @@ def _ask_judge(job: StepJob, result: Result) -> Verdict:
     # Later steps and the report may now start from this result.
     job.bell.set()
     brief = step_brief(job, result.code)
-    shown = result_text(job.store, "result", result, brief.strict)
-    ruling, model = rule_on(job, Case(brief, result.code, shown))
+    ruling, model = rule_on(job, brief, result)
     said = f"{ruling.does} {ruling.reason}".strip()
     reason = (WRONG_PLAN if ruling.verdict == "wrong_instruction" else "") + said
     label = "The model's verdict" + (" on the code alone (strict mode)" if brief.strict else "")

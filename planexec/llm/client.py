@@ -50,12 +50,14 @@ class Client:
         except Refused:
             return []
 
-    def at_once(self, role: Role) -> int:
-        """How many requests can be out at once where the role's go."""
+    def calls_in_common(self) -> int:
+        """How many requests at once code and verdicts compete for; 0 if they go to two places."""
         with suppress(Refused):
-            if not endpoints.for_role(self._settings, role)[0].built_in:
-                return self._concurrency
-        return 1
+            code = endpoints.for_role(self._settings, "executor")[0]
+            judge = endpoints.for_role(self._settings, "judge")[0]
+            if code.address == judge.address:
+                return 1 if judge.built_in else self._concurrency
+        return 0
 
     @property
     def _concurrency(self) -> int:
@@ -118,6 +120,7 @@ class Client:
         json_schema: dict[str, Any] | None = None,
         temperature: float = 0,
         repairs: int = REPAIRS,
+        divisible: bool = False,
     ) -> T:
         """A reply that fits `schema` and passes `validate`, after at most `repairs` repairs."""
 
@@ -128,7 +131,7 @@ class Client:
             return value
 
         shape = json_schema or schema.model_json_schema()
-        request = Request(_as_sent(messages), max_tokens, temperature, shape, repairs)
+        request = Request(_as_sent(messages), max_tokens, temperature, shape, repairs, divisible)
         return self._ask(role, request, read, record, stop, None)
 
     def _ask(
@@ -172,7 +175,8 @@ def _fail_over(exchanges: list[Exchange], request: Request, read: Callable[[str]
             return _converse(exchange, request, read)
         except ModelError as error:
             errors[exchange.endpoint.backup] = error
-            if error.kind == "malformed" or (isinstance(error, AccountError) and len(accounts) < 2):
+            final = error.kind == "malformed" or (error.kind == "too_long" and request.divisible)
+            if final or (isinstance(error, AccountError) and len(accounts) < 2):
                 break
     ordered = [errors[backup] for backup in sorted(errors)]
     message = " The backup model failed too. ".join(error.message for error in ordered)

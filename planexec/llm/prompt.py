@@ -55,22 +55,19 @@ class StepBrief:
         return bool(self.background) and not self.step.guidance
 
 
+def rendered(file: str, **variables: object) -> str:
+    return _PROMPTS.get_template(f"{file}.md").render(variables).strip()
+
+
 def prompt(name: str, **variables: object) -> list[Message]:
     """`NAME.example.md`, if there is one, holds a request and a reply with `===` between them.
 
     A small model follows an earlier turn far better than a rule.
     """
-
-    def rendered(file: str) -> str:
-        return _PROMPTS.get_template(f"{file}.md").render(variables).strip()
-
-    example = rendered(f"{name}.example") if name in _WITH_EXAMPLE else ""
-    turns = zip(
-        cycle(("user", "assistant")), (*filter(None, example.split("\n===\n")), rendered(name))
-    )
-    return [
-        {"role": role, "content": text} for role, text in (("system", rendered("system")), *turns)
-    ]
+    example = rendered(f"{name}.example", **variables) if name in _WITH_EXAMPLE else ""
+    said = (*filter(None, example.split("\n===\n")), rendered(name, **variables))
+    turns = (("system", rendered("system")), *zip(cycle(("user", "assistant")), said))
+    return [{"role": role, "content": text} for role, text in turns]
 
 
 def unfenced(reply: str, languages: Sequence[str]) -> str | None:

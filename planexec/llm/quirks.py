@@ -29,6 +29,8 @@ class Request:
     temperature: float
     json_schema: dict[str, Any] | None = None
     repairs: int = REPAIRS
+    divisible: bool = False
+    """If it is too long, the caller asks in parts, so that is no reason to use the backup."""
 
 
 @dataclass(frozen=True)
