@@ -110,8 +110,8 @@ def our_script(needs, kind, rejected):
         return verdict("fail" if wrong else "pass")
 
     def judge(text):
-        cases = enumerate(text.split("# Case ")[1:], 1)
-        rulings = [{"case": number} | ruling(case) for number, case in cases]
+        cases = text.split("# Case ")[1:]
+        rulings = [{"case": case.split()[0]} | ruling(case) for case in cases]
         return {"cases": rulings} if rulings else ruling(text)
 
     met = {"criteria": [{"reason": "They are.", "met": True}]}

@@ -15,6 +15,7 @@ from planexec.ui.editor import open_editor
 from planexec.ui.focus import Focus
 from planexec.ui.gate_choice import go_to_gate
 from planexec.ui.layout import slot
+from planexec.ui.links import link
 from planexec.ui.plan_review import show_plan_review
 from planexec.ui.redrawing import redraw_page
 from planexec.ui.retelling import (
@@ -110,9 +111,7 @@ def _show_gate(progress: Progress, focus: Focus, gate: Gate) -> None:
         # Sent as it is typed, so that it can be given back if the gate closes meanwhile.
         st.text_input(label, key=f"{key}-note", live="1s", persist_state="session")
     if question.outage and has_role("admin"):
-        st.page_link(
-            "pages/settings.py", label=say("Check the model's settings"), icon=":material/link:"
-        )
+        link("settings", say("Check the model's settings"), "link")
     with st.container(horizontal=True, key="answers", gap="xsmall"):
         actions = [action for action in voice.actions if action != "other"]
         if voice.amends and (question.choice or (question.together and "approve" not in actions)):
@@ -175,6 +174,8 @@ def _note_label(question: Question, voice: Say) -> str | None:
         return say("Why not, if you reject it")
     if question.outage:
         return say("Your reason, if you accept it unjudged") if question.result else None
+    if question.kind == "action" and "reject" not in voice.actions:
+        return say("Your reason, for the record")
     return say(NOTES.get(question.kind, ""))
 
 

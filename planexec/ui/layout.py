@@ -5,13 +5,24 @@ from importlib.resources import files
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-STYLE = f"<style>{(files('planexec.ui') / 'layout.css').read_text('utf-8')}</style>"
+STYLE, MENUS = (
+    (files("planexec.ui") / name).read_text("utf-8") for name in ("layout.css", "menus.js")
+)
 REVEAL = """<script data-request="%d">{
   const slot = document.querySelector(".st-key-slot-%s");
   slot.closest("[data-testid=stColumn]").scrollTop = 0;
   const { top } = slot.getBoundingClientRect();
   if (0 > top || top > innerHeight * 0.75) slot.scrollIntoView();
+  if (slot.matches(".st-key-slot-editor")) {
+    slot.tabIndex = -1;
+    slot.focus({ preventScroll: true });
+  }
 }</script>"""
+
+
+def show_style() -> None:
+    st.html(f"<style>{STYLE}</style>")
+    st.container(key="menus").html(f"<script>{MENUS}</script>", unsafe_allow_javascript=True)
 
 
 def slot(name: str) -> DeltaGenerator:

@@ -10,7 +10,7 @@ from planexec.errors import Refused, StorageError
 from planexec.runs import access, people
 from planexec.ui.changes import standing
 from planexec.ui.labels import listed
-from planexec.ui.layout import STYLE
+from planexec.ui.layout import show_style
 from planexec.ui.narrow import narrow
 from planexec.ui.problems import show_problem
 from planexec.ui.redrawing import redraw_when_changed, whole_page
@@ -30,7 +30,7 @@ log = logging.getLogger(__name__)
 @whole_page()
 def show() -> None:
     st.set_page_config(page_title="planexec", page_icon=ICON, layout="wide")
-    st.html(STYLE)
+    show_style()
     settle_language()
     if (who := visitor()) and on_team():
         people.claim_first_admin(who)
