@@ -1,7 +1,6 @@
 import streamlit as st
 
 from planexec import runs
-from planexec.errors import Refused
 from planexec.runs import access
 from planexec.ui import ways
 from planexec.ui.examples import show_plans, show_tasks
@@ -9,14 +8,14 @@ from planexec.ui.links import link, open_run
 from planexec.ui.local_model import local_model_offer
 from planexec.ui.narrow import narrow
 from planexec.ui.session import attempt, has_role, me, show_refusal
-from planexec.ui.uploads import forget_uploads, show_uploads
+from planexec.ui.uploads import forget_uploads, show_uploads, uploaded_inputs
 from planexec.ui.words import say
 
 
 def start_task(who: runs.Person) -> None:
-    if inputs is None:
-        raise Refused(say("A file above cannot be read. Correct or remove it first."))
-    run_id = runs.start_task(who, st.session_state["task"], inputs, ways.chosen_options())
+    run_id = runs.start_task(
+        who, st.session_state["task"], uploaded_inputs(), ways.chosen_options()
+    )
     st.session_state["task"] = ""
     ways.choose_playbook("")
     forget_uploads()
@@ -54,7 +53,7 @@ with narrow():
     with st.container():
         inputs = show_uploads()
     ways.show_ways()
-    ways.show_disclosure(inputs if connected else None)
+    ways.show_disclosure(inputs if connected else {})
     show_refusal("task")
     st.button(ways.start_label(), type="primary", on_click=attempt, args=("task", start_task))
     if connected:

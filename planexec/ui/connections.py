@@ -13,6 +13,7 @@ from planexec.sources.tool import Tool
 from planexec.sources.tool_files import TOOLS
 from planexec.sources.web import ALLOW, SEARCH
 from planexec.ui.models import KEY_HINTS
+from planexec.ui.problems import keep_success, show_success
 from planexec.ui.session import attempt, me, show_refusal
 from planexec.ui.text import plain
 from planexec.ui.words import later, named, relabelled, relayed, say
@@ -45,9 +46,14 @@ def _save(form: str, action: Callable[..., None], *fields: str, first: Any = ())
         # New widget keys empty the fields that held secrets, and show what was stored.
         saves = f"connections-saves-{form}"
         st.session_state[saves] = st.session_state.get(saves, 0) + 1
-        st.toast(say("Saved."))
+        keep_success(form, say("Saved."))
 
     attempt(form, save)
+
+
+def _outcome(form: str) -> None:
+    show_refusal(form)
+    show_success(form)
 
 
 def _overrides(names: list[str]) -> None:
@@ -112,7 +118,7 @@ def _search(now: Connections) -> None:
                     on_click=_save,
                     args=("search", connections.forget_key),
                 )
-    show_refusal("search")
+    _outcome("search")
 
 
 def _tools(now: Connections) -> None:
@@ -171,7 +177,7 @@ def _files(now: Connections) -> None:
             on_click=_save,
             args=("files", connections.save_tool_files, "names"),
         )
-    show_refusal("files")
+    _outcome("files")
 
 
 def _servers(now: Connections, tools: list[Tool]) -> None:
@@ -182,7 +188,7 @@ def _servers(now: Connections, tools: list[Tool]) -> None:
     with st.container():
         for name in now.servers:
             _server(name, [tool for tool in tools if tool.origin == name])
-    show_refusal("servers")
+    _outcome("servers")
     with st.form("connections-add", border=False):
         st.text_area(
             say("To add a server, paste the “mcpServers” settings from its instructions"),
@@ -194,7 +200,7 @@ def _servers(now: Connections, tools: list[Tool]) -> None:
         st.form_submit_button(
             say("Add the server"), on_click=_save, args=("add", connections.add_servers, "pasted")
         )
-    show_refusal("add")
+    _outcome("add")
 
 
 def _server(name: str, tools: list[Tool]) -> None:
@@ -209,6 +215,7 @@ def _server(name: str, tools: list[Tool]) -> None:
                 [tool.name for tool in tools],
                 reading,
                 key=_key(f"servers-{field}"),
+                placeholder=say("Choose an option"),
                 on_change=_save,
                 args=("servers", connections.mark_read_only, field),
                 kwargs={"first": (name,)},

@@ -59,13 +59,19 @@ def show_document(document: Document, key: str) -> Figure | None:
 def show_unlinked(document: Document, key: str) -> None:
     """Where the way back is not open, a selected figure only says what it is."""
     if figure := show_document(document, key):
-        note = f"{figure.text}: {figure_note(figure) or figure.label}"
+        note = f"{figure.text}: {figure_note(figure) or figure_label(figure)}"
         st.info(plain(note), icon=":material/info:")
 
 
 def figure_note(figure: Figure) -> str:
     """Any other note is a quotation."""
     return told(figure.note) if figure.source == "unverified" else figure.note
+
+
+def figure_label(figure: Figure) -> str:
+    """A cell's label is made of a step's title and the data."""
+    ours = figure.source in ("task", "parameter", "row_count")
+    return told(figure.label) if ours else figure.label
 
 
 def _as_figure(citation: Citation, document: Document) -> Figure:
@@ -103,7 +109,7 @@ def _content(blocks: list[Block], figures: dict[str, Figure]) -> str:
     notes: dict[str, Any] = {
         figure.id: {
             "unverified": figure.source == "unverified",
-            "hint": figure_note(figure) or f"{figure.label} = {figure.value[:200]}",
+            "hint": figure_note(figure) or f"{figure_label(figure)} = {figure.value[:200]}",
         }
         for figure_id in (*(name for block in blocks for name in block.figure_ids()), *cited)
         for figure in [figures[figure_id]]

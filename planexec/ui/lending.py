@@ -7,6 +7,7 @@ from planexec.runs import access, lending, people
 from planexec.runs.items import Kind
 from planexec.ui.document_card import show_passages
 from planexec.ui.labels import shortened
+from planexec.ui.problems import keep_success, show_success
 from planexec.ui.session import attempt, has_role, me, on_team, page_of, show_refusal
 from planexec.ui.text import plain
 from planexec.ui.words import say
@@ -58,6 +59,7 @@ def show_lent(kind: Kind) -> None:
             say("Your runs do not use these. Read one, and take a copy if you want it used.")
         )
     show_refusal("lent")
+    show_success("lent")
     cards = st.container(gap="xsmall")
     for lent in found[page_of(len(found), SHOWN, f"lent-{kind}")]:
         key = f"lent-{kind}-{lent.owner}-{lent.name}"
@@ -78,4 +80,4 @@ def show_lent(kind: Kind) -> None:
 
 def _take(who: runs.Person, lent: lending.Lent) -> None:
     lending.take(who, lent.kind, lent.owner, lent.name)
-    st.toast(say("The copy is among your own."))
+    keep_success("lent", say("The copy is among your own."))

@@ -6,7 +6,7 @@ from planexec import runs
 from planexec.engine.progress import Progress
 from planexec.plan.document import Figure
 from planexec.ui import labels
-from planexec.ui.document import figure_note
+from planexec.ui.document import figure_label, figure_note
 from planexec.ui.facts import show_fact
 from planexec.ui.focus import Focus
 from planexec.ui.input_card import where_from
@@ -32,7 +32,7 @@ def show_lineage(progress: Progress, focus: Focus, figure: Figure | None) -> Non
                 icon=":material/close:",
             )
         if figure.source != "quote":
-            st.markdown(plain(figure_note(figure) or figure.label))
+            st.markdown(plain(figure_note(figure) or figure_label(figure)))
         if not (result := progress.results.get(figure.step or "")):
             return
         if figure.row is not None and figure.source != "unverified":

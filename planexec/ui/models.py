@@ -12,7 +12,7 @@ from planexec.runs.models import MAIN, Choice, Connection
 from planexec.settings import Settings
 from planexec.ui.labels import listed
 from planexec.ui.local_model import local_model_offer
-from planexec.ui.problems import problems_shown, show_problem
+from planexec.ui.problems import keep_success, problems_shown, show_problem, show_success
 from planexec.ui.text import plain
 from planexec.ui.words import later, named, relabelled, relayed, say, told
 
@@ -160,8 +160,7 @@ def _buttons(who: runs.Person, connection: Connection) -> None:
         save = st.button(say("Save"), type="primary", key="model-save")
         test = st.button(say("Test connection"), key="model-test")
         forget = st.button(say("Forget saved models and keys"), type="tertiary", key="model-forget")
-    if notice := st.session_state.pop("model-notice", None):
-        st.success(notice)
+    show_success("model")
     with problems_shown():
         if test:
             with st.spinner(say("Sending a greeting. None of your data is sent.")):
@@ -187,5 +186,5 @@ def _key(name: str) -> str:
 def _start_afresh(notice: str) -> None:
     """New widget keys empty the key fields and show what was stored."""
     st.session_state["model-form"] = st.session_state.get("model-form", 0) + 1
-    st.session_state["model-notice"] = notice
+    keep_success("model", notice)
     st.rerun()

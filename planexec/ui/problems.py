@@ -1,4 +1,4 @@
-"""What went wrong, shown where it was asked for."""
+"""How a request ended, shown where it was made."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -6,6 +6,7 @@ from contextlib import contextmanager
 import streamlit as st
 
 from planexec.errors import Refused, StorageError
+from planexec.ui.layout import slot
 from planexec.ui.words import relayed
 
 
@@ -20,3 +21,15 @@ def problems_shown() -> Iterator[None]:
         yield
     except (Refused, StorageError) as error:
         show_problem(error)
+
+
+def keep_success(place: str, words: str) -> None:
+    """For the next drawing. What a callback draws itself is lost when it asks for one."""
+    st.session_state[f"success-{place}"] = words
+
+
+def show_success(place: str) -> None:
+    """It always takes one place, so that what is being typed below it does not move."""
+    with slot(f"success-{place}"):
+        if words := st.session_state.pop(f"success-{place}", None):
+            st.success(words, icon=":material/check:")

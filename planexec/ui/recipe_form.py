@@ -30,8 +30,14 @@ def show_recipe_form(plan: Plan, key: str) -> None:
     values = _values(ready, key) if ready else {}
     allowed = _model(plan, key)
 
+    def uploaded() -> list[object]:
+        return [state.get(f"{key}-{name}-stored") for name in given]
+
+    drawn = uploaded()
+
     def start(who: runs.Person) -> None:
-        assert ready
+        if not ready or uploaded() != drawn:
+            raise Refused(say("Your files were still being read. Check them, and try again."))
         typed = {name: str(state[at]) for name, at in values.items() if state[at] is not None}
         options = runs.Options(strict=runs.strict_by_default(who))
         open_run(recipe_runs.start_recipe(who, ready, options, typed, allowed, chosen))

@@ -24,7 +24,7 @@ OUR_PARTICULARS = (
     "Starting point",
 )
 OUR_DIFFERENCES = re.compile(
-    r"(Input|Parameter) \S+|(Add|Delete) “.*”|Review level|“.*”: (kind|review level)"
+    r"(Input|Parameter) \S+|(Add|Delete|Step) “.*”|Review level|“.*”: (kind|review level)"
 )
 OUR_LISTS = ("Budget", "Answers offered", "Sent to")
 
@@ -76,19 +76,19 @@ def acceptance(verdict: Verdict) -> str:
     return say("**Accepted by {who}:** {reason}", who=who, reason=reason)
 
 
-def diff_text(heading: str, lines: str) -> str:
+def diff_text(heading: str, lines: str, margin: int = 2) -> str:
     """In some differences each line at the margin is ours. The others are a plan's own words."""
     if not OUR_DIFFERENCES.fullmatch(heading):
         return lines
     return "\n".join(
-        line if line[2:3] == " " else line[:2] + told(line[2:], parts=True)
+        line if line[margin:].startswith(" ") else line[:margin] + told(line[margin:], parts=True)
         for line in lines.split("\n")
     )
 
 
 def particular_text(part: Particular) -> str:
-    if part.form == "diff":
-        return diff_text(part.heading, part.text)
-    if part.form == "words" and part.heading in OUR_PARTICULARS + OUR_LISTS:
+    if part.ours or (part.form == "words" and part.heading in OUR_PARTICULARS + OUR_LISTS):
         return told(part.text, parts=part.heading in OUR_LISTS)
+    if part.form in ("diff", "verbatim"):
+        return diff_text(part.heading, part.text, 2 if part.form == "diff" else 0)
     return part.text

@@ -15,7 +15,7 @@ def with_progress(items: Sequence[Item], words: str) -> Iterator[Item]:
     place = st.empty()
     for done, item in enumerate(items):
         if len(items) == 1:
-            with place, st.spinner(words, show_time=True):
+            with place, st.spinner(words):
                 yield item
         else:
             count = say("{number:,} of {count:,}", number=done + 1, count=len(items))

@@ -31,6 +31,10 @@ class Part:
     tables: dict[str, Input] = field(default_factory=dict)
     problem: str = ""
 
+    @property
+    def unread(self) -> bool:
+        return not (self.tables or self.problem)
+
     def read(self, reading: Reading | None = None) -> None:
         try:
             if reading or len(self.files) > 1:
@@ -42,12 +46,9 @@ class Part:
             self.problem = str(error)
 
 
-def show_uploads() -> dict[str, Input] | None:
-    """The inputs to plan with; None while a file cannot be read."""
-    state = st.session_state
-    files: list[runs.StoredFile] = state.setdefault("files", [])
-    parts: dict[Files, Part] = state.setdefault("parts", {})
-    drop = state.setdefault("drop", 0)
+def show_uploads() -> dict[str, Input]:
+    """Returns those that could be read."""
+    drop = st.session_state.setdefault("drop", 0)
     st.file_uploader(
         say(
             "Files (optional): tables (CSV, Excel, ODS, Parquet, JSON, HTML) and documents (PDF, "
@@ -59,37 +60,30 @@ def show_uploads() -> dict[str, Input] | None:
         args=("files", _take, f"drop-{drop}"),
     )
     show_refusal("files")
-    tables = tuple(file for file in files if not _is_document(file))
-    stack = len(tables) > 1 and st.toggle(
-        say("Stack the tables in these files as one (they need the same columns)")
-        if len(tables) < len(files)
-        else say("Stack these files as one table (they need the same columns)"),
-        key="stack",
-        persist_state="session",
-    )
-    groups = [tables] * stack + [(file,) for file in files if not (stack and file in tables)]
-    unread = [group for group in groups if group not in parts]
-    for group in with_progress(unread, say("Reading your files…")):
-        (part := Part(group)).read()
-        parts[group] = part
-    shown = [parts[group] for group in groups]
-    inputs: dict[str, Input] = {}
-    cards: list[tuple[Part, str, str]] = []
-    for part in shown:
+    if len(tables := _tables()) > 1:
+        st.toggle(
+            say("Stack the tables in these files as one (they need the same columns)")
+            if len(tables) < len(_files())
+            else say("Stack these files as one table (they need the same columns)"),
+            key="stack",
+            persist_state="session",
+        )
+    parts = _parts()
+    for part in with_progress([part for part in parts if part.unread], say("Reading your files…")):
+        part.read()
+    for part in parts:
         if part.problem:
             _show_problem(part)
-        for own_name, given in part.tables.items():
-            inputs[name := free_name(own_name, inputs)] = given
-            cards.append((part, own_name, name))
+    cards = list(_named(parts).items())
     rows = st.container(gap="xsmall")
     with st.container(horizontal=True, vertical_alignment="center"):
         page = page_of(len(cards), CARDS_SHOWN, "cards")
         if len(cards) > 1:
             everything = say("Remove all {count:,}", count=len(cards))
             st.button(everything, "forget-uploads", on_click=forget_uploads, type="tertiary")
-    for part, own_name, name in cards[page]:
+    for name, (part, own_name) in cards[page]:
         with rows.container(horizontal=True, wrap=False):
-            given = inputs[name]
+            given = part.tables[own_name]
             correct = partial(attempt, "files", _correct, part, own_name)
             show_input(name, runs.source_of(me(), given), given.reading, correct, len(cards) == 1)
             st.button(
@@ -99,12 +93,53 @@ def show_uploads() -> dict[str, Input] | None:
                 args=(part, own_name),
                 type="tertiary",
             )
-    return None if any(part.problem for part in shown) else inputs
+    return _inputs(parts)
+
+
+def uploaded_inputs() -> dict[str, Input]:
+    """For a callback. Its click may have come before the latest files were read and drawn."""
+    parts = _parts()
+    for part in parts:
+        if part.unread:
+            part.read()
+        if part.problem:
+            raise Refused(say("A file above cannot be read. Correct or remove it first."))
+    return _inputs(parts)
 
 
 def forget_uploads() -> None:
     for key in ("files", "file-kinds", "parts", "stack"):
         st.session_state.pop(key, None)
+
+
+def _files() -> list[runs.StoredFile]:
+    files: list[runs.StoredFile] = st.session_state.setdefault("files", [])
+    return files
+
+
+def _tables() -> Files:
+    return tuple(file for file in _files() if not _is_document(file))
+
+
+def _parts() -> list[Part]:
+    kept: dict[Files, Part] = st.session_state.setdefault("parts", {})
+    tables = _tables()
+    stacked = tables if len(tables) > 1 and st.session_state.get("stack") else ()
+    groups = filter(None, [stacked, *((file,) for file in _files() if file not in stacked)])
+    return [kept.setdefault(group, Part(group)) for group in groups]
+
+
+def _named(parts: list[Part]) -> dict[str, tuple[Part, str]]:
+    """By the name that steps will use, each table's part and its own name there."""
+    named: dict[str, tuple[Part, str]] = {}
+    for part in parts:
+        for own_name in part.tables:
+            named[free_name(own_name, named)] = part, own_name
+    return named
+
+
+def _inputs(parts: list[Part]) -> dict[str, Input]:
+    return {name: part.tables[own_name] for name, (part, own_name) in _named(parts).items()}
 
 
 def _is_document(file: runs.StoredFile) -> bool:
@@ -118,8 +153,8 @@ def _take(who: runs.Person, key: str) -> None:
     state = st.session_state
     state["drop"] += 1
     for upload in state[key]:
-        if (file := runs.add_file(who, upload.name, upload)) not in state["files"]:
-            state["files"].append(file)
+        if (file := runs.add_file(who, upload.name, upload)) not in _files():
+            _files().append(file)
 
 
 def _correct(who: runs.Person, part: Part, name: str, reading: Reading) -> None:

@@ -55,7 +55,7 @@ def show_ways() -> None:
         )
 
 
-def show_disclosure(inputs: dict[str, Input] | None) -> None:
+def show_disclosure(inputs: dict[str, Input]) -> None:
     with st.container(gap="xxsmall"):
         st.markdown(f":material/visibility: {relayed(runs.disclosure(me(), state['strict']))}")
         if not inputs:

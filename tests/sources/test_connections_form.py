@@ -57,6 +57,7 @@ def test_a_saved_key_is_used_and_never_shown(who):
     named(app.text_input, "hosts").set_value("wiki:443")
     named(app.button, "Save search").click().run()
     assert tavily_account(who.workspace.settings)[1] == SECRET
+    assert [notice.value for notice in app.success] == ["Saved."]
     assert "Tavily" in app.markdown[0].value and not shows_secret(app)
     named(app.button, "Forget").click().run()
     assert "DuckDuckGo" in app.markdown[0].value
