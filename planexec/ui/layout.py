@@ -13,7 +13,7 @@ REVEAL = """<script data-request="%d">{
   slot.closest("[data-testid=stColumn]").scrollTop = 0;
   const { top } = slot.getBoundingClientRect();
   if (0 > top || top > innerHeight * 0.75) slot.scrollIntoView();
-  if (slot.matches(".st-key-slot-editor")) {
+  if (slot.matches(".st-key-slot-editor") && !slot.contains(document.activeElement)) {
     slot.tabIndex = -1;
     slot.focus({ preventScroll: true });
   }
