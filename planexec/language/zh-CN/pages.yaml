@@ -818,3 +818,4 @@
 "Runs by week, from Monday": "每周运行次数（从周一算起）"
 "Remove all {count:,}": "全部移除（{count:,} 个）"
 "Your files were still being read. Check them, and try again.": "文件当时仍在读取。请检查文件后重试。"
+"Comparing the rows…": "正在比较各行…"
