@@ -88,7 +88,8 @@ def _table(pair: TablePair) -> None:
     if not card.open:
         return
     with card:
-        changes = comparing.changes_in(me(), pair)
+        with st.spinner(say("Comparing the rows…")):
+            changes = comparing.changes_in(me(), pair)
         st.markdown(relayed(changes.summary))
         sizes = say("Rows: {old:,} and {new:,}.", old=changes.old_rows, new=changes.new_rows)
         paired = say("Rows are paired by {keys}.", keys=", ".join(changes.keys))
