@@ -959,7 +959,7 @@
 "It names a period that is not a parameter: {}.": "它提到的时间段不是参数：{0}。"
 "The goal, a title or the report says {}, as last time. The data has changed.": "目标、标题或报告中仍写着上次的 {0}，但数据已经变了。"
 "Wording from last time": "沿用上次的措辞"
-"It is not followed, since the team's policy has a second person approve plans.": "团队规定计划须由第二人批准，因此不沿用。"
+"It is not followed, since the team's policy has a second person approve plans.": "按团队规则，计划须由复核人批准，因此不沿用。"
 "Same file": "文件未变"
 "{} is what the recipe was saved with.": "{0} 与保存配方时的文件相同。"
 "Last time {} was cut at row {#}. This time its end was found afresh.": "上次 {0} 截至第 {1} 行，这次已重新查找表尾。"
