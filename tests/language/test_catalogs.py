@@ -6,6 +6,8 @@ from string import Formatter
 import pytest
 
 from planexec.language import catalog, matching, preferred, translate
+from planexec.report.phrases import language_of
+from planexec.runs import bundled
 from tests.language import extracting
 
 ZH = "zh-CN"
@@ -144,3 +146,9 @@ def test_a_choice_comes_before_the_browser_and_english_last():
     assert preferred("en", "zh-CN") == "en"
     assert preferred(None, "zh-TW") == preferred('"><script>', "ZH") == ZH
     assert preferred(None, "fr-FR") == preferred(None, None) == "en"
+
+
+def test_an_example_filled_in_on_a_chinese_page_is_chinese_and_still_an_example():
+    for task in bundled.TASKS.values():
+        text = translate(ZH, task.text)
+        assert language_of(text) == "zh" and bundled.is_example(text), task.title
