@@ -1,3 +1,4 @@
+import gc
 import os
 
 import pytest
@@ -13,6 +14,12 @@ ABOUT_SQLITE = ("test_recovery.py",)
 
 def pytest_addoption(parser):
     parser.addoption("--postgres", action="store_true", help="Give every analyst PostgreSQL.")
+
+
+def pytest_collection_finish():
+    """Spare every later search for garbage the libraries that have been loaded."""
+    gc.freeze()
+    gc.set_threshold(50_000)
 
 
 def pytest_generate_tests(metafunc):

@@ -1,6 +1,5 @@
 """The docs against the product. tests/reader.py says which examples run, and which cannot."""
 
-import gc
 import json
 import re
 import shlex
@@ -77,10 +76,7 @@ def used_home(tmp_path_factory, services):
     with pytest.MonkeyPatch.context() as patch:
         first = Reader(folder, host.variables, patch)
         first.planexec("run", "Which region sold most?", "-f", "examples/orders.csv", "--yes")
-    # Each command leaves garbage, and every collection of it would walk the loaded libraries too.
-    gc.freeze()
-    yield folder / "home", first.ids["RUN"]
-    gc.unfreeze()
+    return folder / "home", first.ids["RUN"]
 
 
 @pytest.fixture

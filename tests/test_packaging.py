@@ -1,11 +1,8 @@
 import json
-import re
-import shutil
 import subprocess
 import sys
 import zipfile
 
-from planexec import runs
 from tests.harness import ROOT, Command, environment
 
 
@@ -24,17 +21,6 @@ def test_a_wheel_holds_the_whole_app_and_runs_the_example_outside_the_checkout(t
     status, run = Command(tmp_path, variables).json("run", "--example", "regions", "--yes")
     assert (status, run["unverified"]) == (0, [])
     assert "**East** sold most" in run["report"]
-
-
-def test_the_plan_file_in_the_docs_runs(analyst, tmp_path):
-    page = (ROOT / "docs" / "plan-files.md").read_text(encoding="utf-8")
-    (tmp_path / "plan.yaml").write_text(re.search(r"```yaml\n(.*?)```", page, re.DOTALL)[1])
-    shutil.copy(ROOT / "examples" / "orders.csv", tmp_path)
-    plan = runs.load_plan(analyst.who, tmp_path / "plan.yaml")
-    analyst.run = runs.start_plan(analyst.who, plan, runs.Options())
-    analyst.settle()
-    assert analyst.answer("approve") == "done"
-    assert analyst.report.text.startswith("East sold most")
 
 
 def test_studio_is_pointed_at_graphs_that_can_be_drawn():

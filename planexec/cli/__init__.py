@@ -1,5 +1,7 @@
 """The command line. Heavy libraries load inside the commands that need them."""
 
+import atexit
+import gc
 import json
 import re
 import sys
@@ -58,6 +60,9 @@ planexec.add_command(inspect)
 
 
 def main() -> None:
+    # Searching the libraries' objects for garbage would take a quarter of a short run.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
     try:
         if garbled := [word for word in sys.argv[1:] if re.search("[\ud800-\udfff]", word)]:
             raise Refused(f"{garbled[0]!a} is not readable text. Retype it, or rename the file.")

@@ -44,4 +44,12 @@ def redraw_when_changed(topic: Topic, drawn: object, seconds: float, of: str = "
     watch = st.components.v2.component("planexec_watch", js=WATCH)
     address = f"{PATH.format(topic=topic)}?{urlencode({'of': of, 'drawn': digest(drawn)})}"
     asked = {"address": address, "milliseconds": round(1000 * seconds)}
-    watch(key=f"watch-{topic}", data=asked, on_changed_change=lambda: None)
+
+    # From outside a fragment, its request would interrupt the callback of a click, and lose it.
+    @st.fragment
+    def watching() -> None:
+        watch(key=f"watcher-{topic}", data=asked, on_changed_change=redraw_page)
+
+    # A busy Streamlit can drop a fragment's unsent block, and a gap in the page ends the session.
+    with st.container(key=f"watch-{topic}"):
+        watching()

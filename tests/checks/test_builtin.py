@@ -136,6 +136,7 @@ def test_safe_evidence_leaves_out_the_figures(failures):
     ],
 )
 def test_checks_that_do_not_apply_are_left_out(box, save, kind, cells, expected):
-    subject = Subject(kind, "", True, "", {}, {}, save("result", {"value": cells}), {})
+    code = "{type: bar, x: value, y: value}" * (kind == "chart")
+    subject = Subject(kind, code, True, "", {}, {}, save("result", {"value": cells}), {})
     findings = builtin_checks(subject, box, threading.Event())
     assert {finding.name: finding.passed for finding in findings} == expected
