@@ -40,7 +40,9 @@ def test_no_request_goes_out_before_retry_after(serve, connect):
     assert times[1] - times[0] >= 0.3
 
 
-@pytest.mark.parametrize("retry_after", ["3600", formatdate(time.time() + 86400, usegmt=True)])
+@pytest.mark.parametrize(
+    "retry_after", ["3600", formatdate(time.time() + 86400, usegmt=True)], ids=["seconds", "date"]
+)
 def test_a_long_retry_after_is_reported_instead_of_waited_for(serve, connect, retry_after):
     server = serve(Reply("Slow down", 429, {"Retry-After": retry_after}))
     with pytest.raises(ModelError, match="asks for a wait") as raised:
