@@ -4,7 +4,7 @@ import logging
 import sqlite3
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 
 from langgraph.checkpoint.sqlite import SqliteSaver
 
@@ -92,7 +92,7 @@ def drive(
                 for drafter in drafters.jobs.values():
                     if _is_outdated(drafter, progress):
                         drafter.stop.set()
-                _start_threads(services, progress, crew, looked_at, drafters.jobs.__contains__)
+                _start_threads(services, progress, crew, looked_at, drafters.jobs.copy)
                 for now in to_draft(progress) if ahead else ():
                     if (basis := f"ahead/{now.thread}") not in looked_at:
                         looked_at[basis] = wakes
@@ -150,7 +150,7 @@ def _start_threads(
     progress: Progress,
     crew: Crew[Job],
     looked_at: dict[str, int],
-    drafting: Callable[[str], bool],
+    drafting: Callable[[], Collection[str]],
 ) -> None:
     """Give each thread one turn for each time that the run is woken."""
     run = progress.run

@@ -1,7 +1,7 @@
 """What a graph's nodes work with. It is passed at each start and never stored."""
 
 import threading
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -43,8 +43,8 @@ class Job:
     """Rung when something has happened that may let other work start, or end it."""
     written: dict[str, Any] = field(default_factory=dict)
     """By wording: a report drafted ahead of the last verdicts, or the error that prevented it."""
-    drafting: Callable[[str], bool] = lambda thread: False
-    """Whether this step's code is being drafted now."""
+    drafting: Callable[[], Collection[str]] = tuple
+    """The threads of the steps whose code is being drafted now."""
 
     @property
     def store(self) -> Store:

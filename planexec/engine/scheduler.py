@@ -36,7 +36,8 @@ def run_steps(job: Job) -> str | None:
         while not job.stop.is_set():
             job.bell.clear()
             ended = crew.collect()
-            progress = job.progress(progress)
+            # In this order, a draft that has just ended is seen in one or the other.
+            being_drafted, progress = job.drafting(), job.progress(progress)
             held |= {name: end.name for name, end in ended.items() if isinstance(end, OverBudget)}
             if wakes != progress.run.wakes:
                 wakes, held = progress.run.wakes, {}
@@ -53,7 +54,7 @@ def run_steps(job: Job) -> str | None:
                     break
                 if (name := now.thread) in crew.jobs or name in held or name in crew.errors:
                     continue
-                if job.drafting(name):
+                if name in being_drafted:
                     drafting = True
                     continue
                 if behind < started and passed_over[name] < MOST_HEAD_STARTS:
