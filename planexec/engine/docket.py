@@ -15,7 +15,7 @@ from typing import Literal, Self
 from planexec.checks.judge import Ruling
 from planexec.errors import Stopped
 from planexec.llm.exchange import VERDICT_SLACK_SECONDS
-from planexec.llm.progress import POLL_SECONDS
+from planexec.llm.traffic import QUEUE_POLL_SECONDS
 
 CASES_A_CALL = 5
 BYTES_A_CALL = 18_000
@@ -86,7 +86,7 @@ class Docket:
                 # A wrong result must not be built on for long, however busy the model is.
                 if case.state == "waiting" and (free > 0 or time.monotonic() > due):
                     return self._take(case, ceil(len(self._waiting) / max(free, 1)))
-                self._changed.wait(POLL_SECONDS)
+                self._changed.wait(QUEUE_POLL_SECONDS)
             if case.state == "waiting":
                 self._waiting.remove(case)
             raise Stopped

@@ -6,8 +6,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from planexec.errors import Stopped
-from planexec.llm.progress import POLL_SECONDS
 from planexec.llm.quirks import Quirks
+
+QUEUE_POLL_SECONDS = 0.25
+"""How soon a queued call learns that it is no longer wanted. Hundreds may be queued."""
 
 
 class Traffic:
@@ -41,7 +43,7 @@ class Traffic:
                 while not stop.is_set():
                     if min(self._waiting) == ticket and self._active < most:
                         break
-                    self._changed.wait(POLL_SECONDS)
+                    self._changed.wait(QUEUE_POLL_SECONDS)
                 else:
                     raise Stopped
                 self._active += 1

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Literal
 
 from starlette.requests import Request
@@ -15,9 +16,18 @@ from planexec.ui import signing_in
 
 PATH = "/changes/{topic}"
 Topic = Literal["standing", "run", "people"]
-TURN_SECONDS = 0.2
+SHORTEST_TURN, LONGEST_TURN, REST_PER_DRAWING = 0.2, 1.0, 4
 
-_next_turn = 0.0
+
+@dataclass
+class Turns:
+    """Many pages redrawn at once would hold up every click, so those only watched take turns."""
+
+    seconds: float = SHORTEST_TURN
+    next: float = 0
+
+
+_turns = Turns()
 
 
 def standing(who: runs.Person | None) -> tuple[list[str], int]:
@@ -43,24 +53,27 @@ def answer(workspace: Callable[[], runs.Workspace], request: Request) -> Respons
     What is missing and what is not the visitor's read alike.
     """
     probe, asked = PROBES.get(request.path_params["topic"]), request.query_params
+    watched = "in_use" not in asked
+    if watched and time.monotonic() < _turns.next:
+        return _status(202)
     try:
         who = signing_in.visitor(workspace(), lambda: signing_in.claims_in(request.cookies))
         found = probe(who, asked.get("of", "")) if who and probe else None
     except Refused:
         found = None
     except StorageError:
-        return Response(status_code=503)
+        return _status(503)
     if digest(found) == asked.get("drawn"):
-        status = 204
-    else:
-        status = 205 if "in_use" in asked or _take_turn() else 202
-    return Response(status_code=status, headers={"Cache-Control": "no-store"})
+        return _status(204)
+    if watched and who:
+        _turns.next = time.monotonic() + _turns.seconds
+    return _status(205)
 
 
-def _take_turn() -> bool:
-    """Many pages redrawn at once would hold up every click, so those only watched take turns."""
-    global _next_turn
-    if (now := time.monotonic()) < _next_turn:
-        return False
-    _next_turn = now + TURN_SECONDS
-    return True
+def note_drawing(seconds: float) -> None:
+    """A busy server draws slowly, and then gives turns less often."""
+    _turns.seconds = min(max(SHORTEST_TURN, REST_PER_DRAWING * seconds), LONGEST_TURN)
+
+
+def _status(code: int) -> Response:
+    return Response(status_code=code, headers={"Cache-Control": "no-store"})

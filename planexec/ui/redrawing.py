@@ -1,5 +1,6 @@
 """Drawing no more of a page again than a click or a change calls for."""
 
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from importlib.resources import files
@@ -9,7 +10,7 @@ from urllib.parse import urlencode
 import streamlit as st
 
 from planexec.plan.hashing import digest
-from planexec.ui.changes import PATH, Topic
+from planexec.ui.changes import PATH, Topic, note_drawing
 
 UNFINISHED = "page-unfinished"
 WATCH = (files("planexec.ui") / "watch.js").read_text("utf-8")
@@ -19,7 +20,9 @@ WATCH = (files("planexec.ui") / "watch.js").read_text("utf-8")
 def whole_page() -> Iterator[None]:
     """Notes a drawing that a click cut short. Such a page may have gaps."""
     st.session_state[UNFINISHED] = True
+    began = time.monotonic()
     yield
+    note_drawing(time.monotonic() - began)
     del st.session_state[UNFINISHED]
 
 
