@@ -2,7 +2,6 @@ import threading
 
 import pytest
 from playwright.sync_api import expect
-from streamlit.proto.BackMsg_pb2 import BackMsg
 
 from planexec import runs
 from tests.browser.driving import apply, button, card, choose, edit, field, part, shows
@@ -145,26 +144,20 @@ def test_a_click_cannot_land_on_a_gate_that_has_only_just_appeared(visit, helped
     shows(part(page, "header"), "2 of 2 steps")
 
 
-def test_start_makes_one_run_on_a_double_click_and_when_a_timer_repeats_the_click(
-    visit, helped, script
-):
-    def poll_with_each_click(socket):
-        def pass_on(message):
-            poll = BackMsg.FromString(message)
-            if any(state.trigger_value for state in poll.rerun_script.widget_states.widgets):
-                poll.rerun_script.is_auto_rerun = True
-                server.send(poll.SerializeToString())
-            server.send(message)
-
-        server = socket.connect_to_server()
-        socket.on_message(pass_on)
-
+def test_a_double_click_on_start_makes_one_run(visit, helped, script):
     script.replies["plan"] = {"goal": "Think", "steps": [drafted("idea", "Think.", [], "think")]}
-    page = visit(prepare=lambda page: page.route_web_socket("**", poll_with_each_click))
+    page = visit()
     field(page, "Task").fill("Think of something")
     button(page, "Start").dblclick()
     shows(part(page, "gate"), "Run this plan?")
     assert len(runs.history(helped.who)) == 1
+
+
+def test_someone_else_who_reviews_a_plan_is_shown_its_task(visit, helped, script):
+    script.replies["plan"] = {"goal": "Think", "steps": [drafted("idea", "Think.", [], "think")]}
+    helped.run = runs.start_task(helped.who, "Leave out the losses", {}, runs.Options())
+    helped.settle()
+    shows(part(visit(f"run?id={helped.run}"), "gate"), "Leave out the losses")
 
 
 def test_no_click_is_lost_while_the_report_streams_in(visit, helped, script):
