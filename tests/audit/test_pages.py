@@ -3,7 +3,7 @@ from pathlib import Path
 from playwright.sync_api import expect
 
 from tests.browser.conftest import browser, server, visit  # noqa: F401
-from tests.browser.driving import button, go, part, shows
+from tests.browser.driving import button, go, part, shows, unfold
 
 
 def test_an_auditor_finds_a_run_looks_back_and_deletes_it(visit, analyst, total, failing):  # noqa: F811
@@ -34,6 +34,6 @@ def test_an_auditor_finds_a_run_looks_back_and_deletes_it(visit, analyst, total,
 
     button(page, "Back to now").click()
     part(page, "header").get_by_text("More", exact=True).click()
-    page.get_by_text("Delete this run").click()
+    unfold(page, "Delete this run")
     button(page, "Delete for good").click()
     shows(page, "This run was deleted")

@@ -48,6 +48,18 @@ def shows(scope, text):
     expect(scope.get_by_text(text).filter(visible=True).first).to_be_visible()
 
 
+def unfold(page, title):
+    """While a section opens, its content can slide from under the pointer between down and up."""
+    summary = page.locator("summary", has_text=title)
+    summary.click()
+    page.wait_for_function(
+        """({ parentElement: box }) => !box.isConnected || (
+            box.open && !box.getAnimations().length && box.scrollHeight <= box.clientHeight + 2
+        )""",
+        arg=summary.element_handle(),
+    )
+
+
 def go(page, name):
     page.get_by_test_id("stTopNavLink").filter(has_text=name).click()
 

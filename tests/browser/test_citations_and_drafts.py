@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from tests.browser.driving import button, field, part, shows
+from tests.browser.driving import button, field, part, shows, unfold
 from tests.harness import step
 
 
@@ -19,7 +19,7 @@ def test_a_citation_opens_its_quote_and_a_revision_can_be_taken_back(helped, scr
     field(page, "Revise the wording").fill("Be brief")
     button(page, "Revise").click()
     shows(page, "Briefly:")
-    page.get_by_text("Drafts (2)").click()
+    unfold(page, "Drafts (2)")
     part(page, "view-draft-1").get_by_role("button").click()
     button(page, "Go back to this draft").click()
     shows(page, "Draft 1 · current")

@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from tests.browser.driving import apply, button, card, edit, field, go, part, shows
+from tests.browser.driving import apply, button, card, edit, field, go, part, shows, unfold
 from tests.harness import SALES, drafted, sql
 from tests.model_server import Reply
 
@@ -101,7 +101,7 @@ def test_files_are_stacked_and_their_reading_is_corrected(visit):
         may_csv="地区,金额\n华东,1\n华北,2\n".encode("gbk"),
         june_csv="地区,金额\n华南,3\n".encode(),
     )
-    page.locator("summary", has_text="may.csv").click()
+    unfold(page, "may.csv")
     page.get_by_role("tab", name="Correct it").click()
     page.get_by_role("spinbutton", name="Last row of data").fill("2")
     button(page, "Read it again").click()

@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from planexec import runs
-from tests.browser.driving import apply, button, card, choose, edit, field, part, shows
+from tests.browser.driving import apply, button, card, choose, edit, field, part, shows, unfold
 from tests.harness import drafted, sql, step, until
 from tests.model_server import Reply
 
@@ -180,7 +180,7 @@ def test_a_long_plan_is_reshaped_at_its_gate_with_the_editor_in_view(visit, help
     page = visit(f"run?id={helped.run}")
     part(page, "edit-s14").get_by_role("button").click()
     expect(field(page, "Title")).to_be_in_viewport()
-    page.get_by_text("Kind, needs, checks and review").click()
+    unfold(page, "Kind, needs, checks and review")
     choose(page, "Needs", "s99")
     page.keyboard.press("Escape")
     apply(page)

@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from tests.browser.driving import button, choose, field, part, shows
+from tests.browser.driving import button, choose, field, part, shows, unfold
 from tests.harness import step
 
 JANUARY = "day,region,revenue\n2024-01-05,North,100\n2024-01-31,South,40\n"
@@ -14,7 +14,7 @@ def test_a_run_is_saved_repeated_on_a_new_file_forked_and_compared(visit, helped
     script.prompts.clear()
     page = visit(f"run?id={helped.run}")
     button(part(page, "header"), "More").click()
-    page.get_by_text("Save as a recipe").click()
+    unfold(page, "Save as a recipe")
     field(page, "Name").fill("Monthly sales")
     button(page, "Save the recipe").click()
 
@@ -31,7 +31,7 @@ def test_a_run_is_saved_repeated_on_a_new_file_forked_and_compared(visit, helped
     shows(page, "+50 (+50.0%)")
 
     button(part(page, "header"), "More").click()
-    page.get_by_text("Fork this run").click()
+    unfold(page, "Fork this run")
     button(page, "Fork").click()
     expect(button(page, "Approve and run")).to_be_visible()
     page.goto(page.url.replace("run?id=", f"compare?first={helped.run}&second="))
