@@ -27,7 +27,7 @@ def test_an_auditor_finds_a_run_looks_back_and_deletes_it(visit, analyst, total,
     page.get_by_text("Record", exact=True).click()
     button(page, "Verify the record").click()
     shows(page, "Nothing was altered")
-    page.get_by_text("failed a check").click()
+    unfold(page, "failed a check")
     page.get_by_role("link", name="See the run as it stood").click()
     shows(page, "There was no report yet")
     expect(button(page, "Accept with this reason")).to_have_count(0)

@@ -1,7 +1,7 @@
 from playwright.sync_api import expect
 
 from tests.browser.conftest import browser, server, visit  # noqa: F401
-from tests.browser.driving import button, field, go, shows
+from tests.browser.driving import button, field, go, shows, unfold
 from tests.documents.making import PICTURE, RULES, pdf
 
 
@@ -28,7 +28,7 @@ def test_an_analyst_adds_labels_searches_and_removes_documents(visit):  # noqa: 
     page.keyboard.press("Enter")
     shows(page, "rules.md · 第一章 合格投资者 · effective 2023-07-01")
 
-    page.get_by_text("4 passages").click()
+    unfold(page, "4 passages")
     page.get_by_role("combobox", name="Category", exact=True).fill("Funds")
     page.keyboard.press("Enter")
     button(page, "Save").click()
